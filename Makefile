@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: book test test-live lint environment
+
+book: environment
+	$(BIN)/trueprob book
+
+test: environment
+	$(BIN)/pytest -n 2
+
+# Needs R (rpart, randomForest) and Weka.
+test-live: environment
+	$(BIN)/pytest -n 2 -m live
+
+lint: environment
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+environment: .venv/.installed
+
+.venv/.installed: pyproject.toml uv.lock
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
+	$(BIN)/uv sync --frozen --compile-bytecode
+	touch $@
