@@ -1,0 +1,1 @@
+"""Can decision trees and random forests be trusted to estimate probabilities?"""

@@ -1,0 +1,22 @@
+"""The one kind of error that is the user's to fix."""
+
+from collections.abc import Collection
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Bad input. The message is one sentence with the cause and the remedy, shown without a traceback."""
+
+
+def require_known(kind: str, name: object, valid: Collection[str]) -> str:
+    """Return `name` if it is one of `valid`; otherwise say which names are."""
+    if not isinstance(name, str) or name not in valid:
+        raise InputError(f"There is no {kind} {name!r}; choose from: {', '.join(valid) or '(none)'}.")
+    return name
+
+
+def require_whole(name: str, value: object, *, minimum: int) -> int:
+    """Return `value` if it is a whole number of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,94 @@
+"""What all our estimators share: the scikit-learn interface of a binary classifier."""
+
+from abc import ABC, abstractmethod
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .encoding import Encoded, as_frame, encode
+
+
+class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """Checks and encodes the input, so that a subclass only fits and estimates.
+
+    The event is the later of the two sorted labels. Labels 0 and 1 (or False and True) are both classes even
+    when training holds only one, so that `predict_proba(X)[:, 1]` is always the probability of a 1.
+    """
+
+    _accepts_missing: ClassVar[bool] = True
+
+    @abstractmethod
+    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+        """Learn from 0/1 outcomes, which may all be the same."""
+
+    @abstractmethod
+    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+        """Each row's probability of the event."""
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Fit to an array, a DataFrame with numeric, category or text columns, or an `Encoded` table."""
+        table = self._encode(X, fitting=True)
+        self.columns_ = table.columns
+        self.n_features_in_ = len(table.columns)
+        events = self._events(y)
+        check_consistent_length(table.values, events)
+        self._fit(table, events)
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Probabilities, one column for each of `classes_`."""
+        check_is_fitted(self)
+        estimate = self._estimate(self._encode(X, fitting=False))
+        if len(self.classes_) == 1:
+            return np.ones((len(estimate), 1))
+        return np.column_stack([1 - estimate, estimate])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The more probable label; the first one on a tie."""
+        probabilities = self.predict_proba(X)
+        return self.classes_[probabilities.argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.string = True
+        tags.input_tags.allow_nan = self._accepts_missing
+        return tags
+
+    def _encode(self, X: Any, *, fitting: bool) -> Encoded:
+        if not isinstance(X, Encoded):
+            frame = as_frame(X)
+            validate_data(self, X, reset=fitting, skip_check_array=True)
+            X = frame
+        table = encode(X, None if fitting else self.columns_)
+        if not self._accepts_missing and np.isnan(table.values).any():
+            column = table.columns[np.isnan(table.values).any(axis=0).argmax()]
+            raise ValueError(
+                f"Column {column.name!r} has missing values (NaN), which {type(self).__name__} does not "
+                "accept; impute them or drop those rows."
+            )
+        return table
+
+    def _events(self, y: ArrayLike) -> NDArray[np.int64]:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        labels = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        check_classification_targets(labels)
+        classes = np.unique(labels)
+        if len(classes) > 2:
+            raise ValueError(f"Only binary classification is supported. y has {len(classes)} classes.")
+        self.classes_ = np.array([0, 1], dtype=classes.dtype) if set(classes) <= {0, 1} else classes
+        return (labels != self.classes_[0]).astype(np.int64)
+
+
+def check_whole(name: str, value: object, *, minimum: int) -> int:
+    """A parameter that must be a whole number."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
+    return int(value)

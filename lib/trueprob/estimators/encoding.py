@@ -1,0 +1,98 @@
+"""The one encoder: any table of predictors becomes a float matrix and a description of its columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_array
+
+UNDECLARED = -1.0
+"""The code of a level that the training table did not declare. Estimators treat it as an absent level."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A predictor. `levels` is None for a number, and otherwise lists the declared levels in order."""
+
+    name: str
+    levels: tuple[Any, ...] | None = None
+    ordered: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Predictors as numbers: a level is its position among the column's levels, and NaN is missing.
+
+    Every estimator accepts this in place of a DataFrame, so a study encodes once and then takes rows.
+    """
+
+    values: NDArray[np.float64]
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: NDArray[Any]) -> Encoded:
+        """The rows with these positions, or under this mask."""
+        return Encoded(self.values[rows], self.columns)
+
+    @property
+    def level_counts(self) -> NDArray[np.int64]:
+        """Declared levels of each column as a tree sees them: 0 for a number or an ordered factor."""
+        counts = [0 if column.ordered else len(column.levels or ()) for column in self.columns]
+        return np.array(counts, dtype=np.int64)
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A DataFrame whose numeric columns have numeric types, from a DataFrame, an array or nested lists."""
+    if not isinstance(X, pd.DataFrame):
+        # As objects, the numbers in a nested list stay numbers beside text.
+        array = np.array(X, dtype=object) if isinstance(X, list) else X
+        X = pd.DataFrame(check_array(array, dtype=None, ensure_all_finite=False)).add_prefix("x")
+    if X.empty:
+        raise ValueError(f"X needs at least one row and one column, but its shape is {X.shape}.")
+    return X.infer_objects()
+
+
+def encode(X: Any, columns: tuple[Column, ...] | None = None) -> Encoded:
+    """Encode a table. Pass the training table's `columns` to encode new rows in the same way."""
+    if isinstance(X, Encoded):
+        if columns is not None and X.columns != columns:
+            raise ValueError("X was encoded with other columns or levels than the training rows.")
+        return X
+    series = [values for _, values in as_frame(X).items()]
+    columns = columns or tuple(_describe(values) for values in series)
+    codes = [_codes(values, column) for values, column in zip(series, columns, strict=True)]
+    return Encoded(np.column_stack(codes), columns)
+
+
+def _describe(values: pd.Series) -> Column:
+    name = str(values.name)
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Column(name, tuple(values.cat.categories), bool(values.cat.ordered))
+    kind = pd.api.types.infer_dtype(values, skipna=True)
+    if kind == "string":
+        return Column(name, tuple(sorted(values.dropna().unique())))
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"):
+        return Column(name)
+    raise TypeError(
+        f"Column {name!r} holds {kind} values, but a column of this argument must be all strings or all "
+        "numbers; convert it, or make it a category."
+    )
+
+
+def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
+    if column.levels is not None:
+        positions = pd.Index(column.levels, dtype=object).get_indexer(values.astype(object))
+        return np.where(values.isna(), np.nan, np.where(positions < 0, UNDECLARED, positions))
+    try:
+        numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Column {column.name!r} held numbers in training, but now: {error}.") from error
+    if np.isinf(numbers).any():
+        raise ValueError(f"Column {column.name!r} holds an infinite value (inf); replace or remove it.")
+    return numbers
