@@ -1,0 +1,1 @@
+"""The numerical side of `Logistic` and `StepwiseLogistic`: terms, design, fitting and search."""

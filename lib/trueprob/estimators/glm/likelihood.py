@@ -1,0 +1,111 @@
+"""The binomial likelihood on a factorised design, and its maximum as glm finds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import blas, lapack
+
+from ..kernels.linear import Floats
+from .design import Design
+
+MAX_PASSES = 25
+RELATIVE_TOLERANCE = 1e-8
+RIDGE = 1e-13
+"""Added to the information, never to the likelihood, so that Cholesky survives weights that underflow."""
+
+
+@dataclass(frozen=True)
+class Point:
+    """Coefficients in the design's coordinates, and how they fit.
+
+    A row's margin is the log odds of its own outcome, and its miss is the probability of the other one.
+    """
+
+    coefficients: Floats
+    margins: Floats
+    misses: Floats
+    deviance: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Where glm's passes ended."""
+
+    point: Point
+    converged: bool
+    separated: bool
+
+
+class Likelihood:
+    """The deviance of 0/1 outcomes, with its derivatives."""
+
+    def __init__(self, design: Design, events: NDArray[np.int64]) -> None:
+        self.design = design
+        self._signs = 2.0 * events - 1.0
+
+    def at(self, coefficients: Floats) -> Point:
+        """Evaluate the fit of these coefficients."""
+        return _point(coefficients, self._margins(coefficients))
+
+    def score(self, point: Point) -> Floats:
+        """The gradient of the log likelihood."""
+        return self.design.transposed_times(self._signs * point.misses)
+
+    def information(self, point: Point) -> Floats:
+        """Minus the Hessian of the log likelihood."""
+        information = self.design.gram(np.maximum(point.misses * (1 - point.misses), 1e-30))
+        information.flat[:: len(information) + 1] += RIDGE
+        return information
+
+    def first_pass(self, basis: Floats) -> Point:
+        """glm starts every row at a probability of 3/4 for its outcome, so its first pass is unweighted."""
+        response = self.design.transposed_times(self._signs * (np.log(3) + 4 / 3))
+        return self.at(basis @ response @ basis)
+
+    def descend(self, point: Point, step: Floats) -> tuple[Point, float]:
+        """Take the step, halved as often as needed for the deviance not to rise; also the share taken."""
+        change = self._margins(step)
+        for halvings in range(60):
+            share = 0.5**halvings
+            moved = _point(point.coefficients + share * step, point.margins + share * change)
+            if moved.deviance <= point.deviance * (1 + 1e-12):
+                return moved, share
+        return point, 0.0
+
+    def maximise(self, terms: Sequence[int]) -> Fit:
+        """Newton's method with glm's start and glm's stopping rule."""
+        basis, _ = self.design.span(terms)
+        point = previous = self.first_pass(basis)
+        converged = False
+        for _ in range(MAX_PASSES - 1):
+            axes = unit_axes(basis, self.information(point))
+            previous, (point, _) = point, self.descend(point, axes @ self.score(point) @ axes)
+            converged = previous.deviance - point.deviance < RELATIVE_TOLERANCE * (point.deviance + 0.1)
+            if converged:
+                break
+        # At a finite maximum the last step is tiny; under separation some log odds still grow by about 1.
+        running_away = np.abs(point.margins - previous.margins).max() > 0.5
+        certain = np.abs(point.margins).max() > 30
+        return Fit(point, converged, bool(running_away or certain))
+
+    def _margins(self, coefficients: Floats) -> Floats:
+        return self._signs * self.design.times(coefficients)
+
+
+def unit_axes(basis: Floats, information: Floats) -> Floats:
+    """Rows with the span of `basis` in which the information is the identity.
+
+    For such axes A the covariance is A.T @ A, and Newton's step is (A @ score) @ A.
+    """
+    factor, _ = lapack.dpotrf(basis @ information @ basis.T)
+    return blas.dtrsm(1.0, factor, basis.T, side=1).T
+
+
+def _point(coefficients: Floats, margins: Floats) -> Point:
+    bounded = np.clip(margins, -200.0, 200.0)
+    odds = np.exp(-bounded)
+    total = 1 + odds
+    deviance = np.log(total).sum() + np.maximum(bounded - margins, 0.0).sum()
+    return Point(coefficients, margins, odds / total, 2 * float(deviance))

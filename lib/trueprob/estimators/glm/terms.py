@@ -1,0 +1,87 @@
+"""The terms of a model formula, and the columns that they put in the design matrix."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..encoding import Encoded
+
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True)
+class Term:
+    """A number, a product of two numbers, or a factor: what enters or leaves a model as a whole.
+
+    `sources` are positions in the table. A factor's `levels` are the codes that get an indicator.
+    """
+
+    name: str
+    sources: tuple[int, ...]
+    column_names: tuple[str, ...]
+    levels: tuple[int, ...] | None = None
+
+    def numbers(self, table: Encoded) -> NDArray[np.float64]:
+        """The column of a number or a product."""
+        first = table.values[:, self.sources[0]]
+        return first * table.values[:, self.sources[1]] if len(self.sources) == 2 else first
+
+    def positions(self, table: Encoded) -> NDArray[np.intp]:
+        """Each row's indicator, counted from 1. The first level and levels unseen in training get 0."""
+        source = self.sources[0]
+        # The spare last entry is where the code of an undeclared level, -1, points.
+        lookup = np.zeros(len(table.columns[source].levels or ()) + 1, dtype=np.intp)
+        lookup[list(self.levels or ())] = np.arange(1, len(self.column_names) + 1)
+        return lookup[table.values[:, source].astype(np.intp)]
+
+    def times(self, table: Encoded, coefficients: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The term's columns times a vector or a matrix of coefficients."""
+        if self.levels is None:
+            return np.multiply.outer(self.numbers(table), coefficients[0])
+        return np.insert(coefficients, 0, 0.0, axis=0)[self.positions(table)]
+
+
+def main_terms(table: Encoded) -> list[Term]:
+    """One term for each predictor. A factor's baseline is the first of its levels that has a row."""
+    terms = []
+    for source, column in enumerate(table.columns):
+        if column.levels is None:
+            terms.append(Term(column.name, (source,), (column.name,)))
+        else:
+            levels = np.flatnonzero(np.bincount(table.values[:, source].astype(np.intp)))[1:].tolist()
+            names = tuple(f"{column.name}[{column.levels[level]}]" for level in levels)
+            terms.append(Term(column.name, (source,), names, tuple(levels)))
+    return terms
+
+
+def product_terms(table: Encoded, excluded: Collection[str]) -> list[Term]:
+    """The product of each pair of numeric columns, and the square of each that has more than two values."""
+    names = {
+        source: column.name
+        for source, column in enumerate(table.columns)
+        if column.levels is None and column.name not in excluded
+    }
+    terms = []
+    for first, second in combinations_with_replacement(names, 2):
+        if first != second or _has_three_values(table.values[:, first]):
+            name = f"{names[first]}^2" if first == second else f"{names[first]}:{names[second]}"
+            terms.append(Term(name, (first, second), (name,)))
+    return terms
+
+
+def column_names(terms: Sequence[Term]) -> list[str]:
+    """The design matrix's header."""
+    return [INTERCEPT, *(name for term in terms for name in term.column_names)]
+
+
+def column_positions(terms: Sequence[Term]) -> list[NDArray[np.intp]]:
+    """Where each term's columns stand in the design matrix."""
+    ends = 1 + np.cumsum([len(term.column_names) for term in terms], dtype=np.intp)
+    return [np.arange(end - len(term.column_names), end) for term, end in zip(terms, ends, strict=True)]
+
+
+def _has_three_values(values: NDArray[np.float64]) -> bool:
+    return bool(((values > values.min()) & (values < values.max())).any())

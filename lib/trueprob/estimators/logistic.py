@@ -1,0 +1,121 @@
+"""Logistic regression as R's `glm` fits it, and with terms chosen as R's `step` chooses them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
+from scipy.special import expit
+from sklearn.utils.validation import check_is_fitted
+
+from .base import BinaryClassifier
+from .encoding import Encoded
+from .glm.design import Design
+from .glm.likelihood import Likelihood
+from .glm.search import search
+from .glm.terms import Term, column_names, column_positions, main_terms, product_terms
+
+
+class Logistic(BinaryClassifier):
+    """Unpenalised logistic regression on all predictors, as `glm(y ~ ., binomial)`.
+
+    A level with no training row scores as the first level. Missing values are an error.
+
+    Attributes:
+        terms_: The names of the model's terms. A factor is one term.
+        coefficients_: A Series by design column, the intercept first; NaN for an aliased column.
+        deviance_, aic_: As R reports them.
+        converged_: Whether the deviance settled within glm's 25 passes.
+        separated_: Whether some fitted probability is numerically 0 or 1, or was still heading there when the
+            passes ended. Such a fit may differ between machines.
+    """
+
+    _accepts_missing = False
+
+    def design_matrix(self, X: Any) -> pd.DataFrame:
+        """The model's columns for these rows, without aliased ones: what statsmodels needs to refit it."""
+        check_is_fitted(self)
+        table = self._encode(X, fitting=False)
+        blocks = [term.times(table, np.eye(len(term.column_names))) for term in self._terms]
+        matrix = pd.DataFrame(
+            np.column_stack([np.ones(len(table)), *blocks]),
+            index=X.index if isinstance(X, pd.DataFrame) else None,
+            columns=self.coefficients_.index,
+        )
+        return matrix.loc[:, self.coefficients_.notna().to_numpy()]
+
+    def _choose_terms(self, table: Encoded, events: NDArray[np.int64]) -> list[Term]:
+        return main_terms(table)
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+        table = _by_column(table)
+        self._terms = self._choose_terms(table, events)
+        design = Design(table, self._terms)
+        everything = range(len(self._terms))
+        fit = Likelihood(design, events).maximise(everything)
+        basis, kept = design.span(everything)
+        coefficients = np.full(len(kept), np.nan)
+        scaled = solve_triangular(basis @ design.columns[kept].T, basis @ fit.point.coefficients)
+        coefficients[kept] = scaled / design.lengths[kept]
+
+        self.terms_ = tuple(term.name for term in self._terms)
+        self.coefficients_ = pd.Series(coefficients, index=column_names(self._terms))
+        self.deviance_ = fit.point.deviance
+        self.aic_ = self.deviance_ + 2 * len(basis)
+        self.converged_, self.separated_ = fit.converged, fit.separated
+        self._only_outcome = float(events[0]) if events.min() == events.max() else None
+
+    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+        if self._only_outcome is not None:
+            return np.full(len(table), self._only_outcome)
+        coefficients = np.nan_to_num(self.coefficients_.to_numpy())
+        log_odds = np.full(len(table), coefficients[0])
+        with np.errstate(over="ignore", invalid="ignore"):
+            for term, positions in zip(self._terms, column_positions(self._terms), strict=True):
+                log_odds += term.times(table, coefficients[positions])
+        if np.isnan(log_odds).any():
+            raise ValueError("X holds values so large that the log odds overflow; check or rescale them.")
+        return expit(log_odds)
+
+
+class StepwiseLogistic(Logistic):
+    """Logistic regression on the terms that `step(glm(y ~ ., binomial), direction = "both")` keeps.
+
+    The fitted attributes are those of `Logistic`, for the final model.
+
+    Args:
+        interactions: Also start from the product of every pair of numeric columns and the square of each with
+            more than two values, less the aliased ones. A product does not protect its parts from removal.
+        no_products: Names of columns to keep out of the products and squares.
+    """
+
+    def __init__(self, interactions: bool = False, no_products: Sequence[str] = ()) -> None:
+        self.interactions = interactions
+        self.no_products = no_products
+
+    def _choose_terms(self, table: Encoded, events: NDArray[np.int64]) -> list[Term]:
+        self._check_parameters([column.name for column in table.columns])
+        terms = main_terms(table)
+        mains = len(terms)
+        if self.interactions:
+            terms += product_terms(table, self.no_products)
+        design = Design(table, terms)
+        _, kept = design.span(range(len(terms)))
+        scope = [term for term, columns in enumerate(design.positions) if term < mains or kept[columns].all()]
+        return [terms[term] for term in search(Likelihood(design, events), scope)]
+
+    def _check_parameters(self, names: list[str]) -> None:
+        if not isinstance(self.interactions, bool | np.bool_):
+            raise ValueError(f"interactions must be True or False, not {self.interactions!r}.")
+        if isinstance(self.no_products, str) or not isinstance(self.no_products, Collection):
+            raise ValueError(f"no_products must be a list of column names, not {self.no_products!r}.")
+        for name in self.no_products:
+            if name not in names:
+                raise ValueError(f"no_products names {name!r}, but the columns are {', '.join(names)}.")
+
+
+def _by_column(table: Encoded) -> Encoded:
+    """The same table with each column contiguous in memory."""
+    return Encoded(np.asfortranarray(table.values), table.columns)
