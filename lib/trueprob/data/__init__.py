@@ -1,0 +1,17 @@
+"""The data sets: their catalogue, their files, and the recipes that prepare them."""
+
+from trueprob.data.catalogue import CATALOGUE, PETS_DATASETS, THESIS_DATASETS
+from trueprob.data.loading import MissingData, dataset_state, fetch_dataset, load_dataset
+from trueprob.data.source import Dataset, Source
+
+__all__ = [
+    "CATALOGUE",
+    "PETS_DATASETS",
+    "THESIS_DATASETS",
+    "Dataset",
+    "MissingData",
+    "Source",
+    "dataset_state",
+    "fetch_dataset",
+    "load_dataset",
+]

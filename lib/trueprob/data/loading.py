@@ -1,0 +1,108 @@
+"""Find a data set's file, download it if it is absent, and prepare it."""
+
+import logging
+import os
+from pathlib import Path
+
+import pandas as pd
+import pooch
+
+from trueprob.data.catalogue import CATALOGUE
+from trueprob.data.source import Dataset, Source
+from trueprob.data.tables import WrongFile, read_checked
+from trueprob.errors import InputError, require_known
+from trueprob.paths import cache_path, project_path
+
+DOWNLOAD_TIMEOUT_SECONDS = 4
+
+
+class MissingData(InputError):
+    """A data set's file is not on this machine and was not downloaded."""
+
+
+def load_dataset(name: str) -> Dataset:
+    """A data set of the catalogue, prepared for the studies. An absent file is downloaded.
+
+    >>> german = load_dataset("german")
+    >>> german.X.shape, int(german.y.sum())
+    ((1000, 20), 300)
+    """
+    source = _source(name)
+    return source.recipe(_table(name, _find(source) or _download(name)))
+
+
+def fetch_dataset(name: str) -> Path:
+    """Download a data set's file unless it is here already, check it, and return its path."""
+    path = _find(_source(name)) or _download(name)
+    _table(name, path)
+    return path
+
+
+def dataset_state(name: str) -> str:
+    """'bundled', 'found at PATH', 'absent' or 'unusable: PATH and its fault'. Downloads nothing."""
+    source = _source(name)
+    path = _find(source)
+    if path is None:
+        return "absent"
+    try:
+        read_checked(path, source)
+    except WrongFile as fault:
+        return f"unusable: {path} {fault}"
+    return "bundled" if source.bundled else f"found at {path}"
+
+
+def _source(name: str) -> Source:
+    return CATALOGUE[require_known("data set", name, CATALOGUE)]
+
+
+def _folders() -> list[Path]:
+    """The folders searched, in order."""
+    named = os.environ.get("TRUEPROB_DATA")
+    own = [Path(named).expanduser().absolute()] if named else []
+    return [project_path("data", "raw"), *own, cache_path("data")]
+
+
+def _find(source: Source) -> Path | None:
+    names = [source.file, source.member] if source.member else [source.file]
+    return next((folder / name for folder in _folders() for name in names if (folder / name).is_file()), None)
+
+
+def _table(name: str, path: Path) -> pd.DataFrame:
+    source = CATALOGUE[name]
+    try:
+        return read_checked(path, source)
+    except WrongFile as fault:
+        raise InputError(
+            f"The file {path} for data set {name!r} {fault}; replace it with {_original(source)}."
+        ) from fault
+
+
+def _original(source: Source) -> str:
+    if source.downloads:
+        return f"the copy at {source.downloads[0]} (publisher: {source.url or 'unknown'})"
+    if Path(source.file).is_absolute():
+        return "the file that you registered"
+    return f"data/raw/{source.file} from a fresh copy of trueprob"
+
+
+def _download(name: str) -> Path:
+    source = CATALOGUE[name]
+    reason = "it has no download address"
+    if source.downloads and os.environ.get("TRUEPROB_OFFLINE", "") not in ("", "0"):
+        reason = "TRUEPROB_OFFLINE forbids downloads"
+    else:
+        pooch.get_logger().setLevel(logging.WARNING)
+        downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
+        for address in source.downloads:
+            try:
+                return Path(
+                    pooch.retrieve(address, source.sha256, source.file, cache_path("data"), None, downloader)
+                )
+            except OSError as error:
+                reason = f"the download failed ({type(error).__name__})"
+            except ValueError:
+                reason = "the download had the wrong checksum"
+    raise MissingData(
+        f"The file {source.file} for data set {name!r} is absent and {reason}; get {_original(source)} "
+        f"and save it as {_folders()[1] / source.file}."
+    )
