@@ -1,0 +1,54 @@
+"""Consecutive replicates of a task, computed together and kept so that a run can resume or extend."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from .archive import DamagedFile, read_archive, write_archive
+from .task import Arrays, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The replicates `indices` of a task."""
+
+    task: Task
+    indices: range
+
+    def compute(self, inputs: Any) -> list[Arrays]:
+        # One thread: workers do not compete, and BLAS sums in one order whatever the number of cores.
+        with threadpool_limits(1):
+            return [self.task.replicate(inputs, index) for index in self.indices]
+
+    def save(self, folder: Path, replicates: list[Arrays]) -> None:
+        arrays = {
+            f"{index}:{name}": values
+            for index, replicate in zip(self.indices, replicates, strict=True)
+            for name, values in replicate.items()
+        }
+        write_archive(self._path(folder), self.task.key, arrays)
+
+    def load(self, folder: Path) -> list[Arrays]:
+        replicates: dict[int, Arrays] = {index: {} for index in self.indices}
+        for member, values in read_archive(self._path(folder))[1].items():
+            index, _, name = member.partition(":")
+            replicates[int(index)][name] = values
+        return list(replicates.values())
+
+    def is_saved(self, folder: Path) -> bool:
+        try:
+            self.load(folder)
+        except (FileNotFoundError, DamagedFile):
+            return False
+        return True
+
+    def _path(self, folder: Path) -> Path:
+        return folder / self.task.key.stem / f"{self.indices.start}-{self.indices.stop}.npz"
+
+
+def blocks_of(task: Task, replicates: int) -> list[Block]:
+    """Blocks start at fixed multiples, so a longer run reuses those of a shorter one."""
+    starts = range(0, replicates, task.block_size)
+    return [Block(task, range(start, min(start + task.block_size, replicates))) for start in starts]

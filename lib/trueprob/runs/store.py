@@ -1,0 +1,69 @@
+"""Folders of finished results, and which of them a run reads and writes."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..paths import output_path, project_path
+from .archive import DamagedFile, read_archive, write_archive
+from .task import Key, Result
+
+STORE_VARIABLE = "TRUEPROB_STORE"
+
+
+@dataclass(frozen=True)
+class Store:
+    """One file for each (key, number of replicates)."""
+
+    root: Path
+
+    def path(self, key: Key, replicates: int) -> Path:
+        return self.root / f"{key.stem}.n{replicates}.npz"
+
+    def paths(self) -> list[Path]:
+        """Every finished result."""
+        return sorted(self.root.glob("*/*.npz"))
+
+    def replicate_counts(self, key: Key) -> set[int]:
+        """The numbers of replicates at which this key is finished."""
+        counts = (path.suffixes[-2].removeprefix(".n") for path in self.root.glob(f"{key.stem}.n*.npz"))
+        return {int(count) for count in counts if count.isdecimal()}
+
+    def read(self, path: Path) -> Result:
+        """The result in one of this store's files, which must be the one that the file's name promises."""
+        result = Result(*read_archive(path))
+        if path != self.path(result.key, result.replicates):
+            raise DamagedFile(path)
+        return result
+
+    def write(self, result: Result) -> None:
+        write_archive(self.path(result.key, result.replicates), result.key, result.arrays)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where a run looks first, where it writes, and where it keeps its blocks."""
+
+    reference: Store
+    writable: Store
+    blocks: Path
+
+
+def committed_store() -> Store:
+    """The results that come with the project."""
+    return Store(project_path("outputs", "results").resolve())
+
+
+def open_workspace(store: str | Path | None = None) -> Workspace:
+    """Use the named store alone; otherwise read the committed store and write to the working one."""
+    working = Store(output_path("work"))
+    store = store or os.environ.get(STORE_VARIABLE)
+    if not store:
+        return Workspace(committed_store(), working, working.root / "blocks")
+    named = Store(Path(store).resolve())
+    if named.root.is_file():
+        raise InputError(f"The store {store} is a file; name a folder.")
+    # Any other store has blocks of its own, so that two stores are two independent computations.
+    home = working if named == committed_store() else named
+    return Workspace(named, named, home.root / "blocks")

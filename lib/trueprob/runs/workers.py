@@ -1,0 +1,72 @@
+"""Two ways to compute blocks: this machine's cores, or a Dask cluster."""
+
+import itertools
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import joblib
+from tqdm import tqdm
+
+from ..errors import InputError
+from .blocks import Block
+from .task import Arrays
+
+Work = Sequence[tuple[Block, Any]]
+"""Blocks, each with its task's inputs."""
+
+_CONNECT_SECONDS = 10
+_BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} elapsed, {remaining} remaining"
+
+
+def compute_blocks(
+    work: Work, *, jobs: int | None = None, scheduler: str | None = None
+) -> Iterator[tuple[Block, list[Arrays]]]:
+    """Each block with its replicates, in the order in which they finish, under a progress bar."""
+    if not work:
+        return
+    costs = [block.task.cost(inputs) * len(block.indices) for block, inputs in work]
+    finished = _on_cluster(work, scheduler) if scheduler else _on_cores(work, jobs)
+    # The process's own stderr is the terminal even inside a notebook kernel.
+    terminal = sys.__stderr__ or sys.stderr
+    with tqdm(
+        total=sum(costs),
+        desc=", ".join(dict.fromkeys(block.task.key.study for block, _ in work)),
+        file=terminal,
+        bar_format=_BAR,
+        smoothing=0,
+        miniters=0,
+        mininterval=0.5 if terminal.isatty() else 15,
+    ) as bar:
+        for position, replicates in finished:
+            yield work[position][0], replicates
+            bar.update(min(costs[position], bar.total - bar.n))
+
+
+def _numbered(position: int, block: Block, inputs: Any) -> tuple[int, list[Arrays]]:
+    return position, block.compute(inputs)
+
+
+def _on_cores(work: Work, jobs: int | None) -> Iterator[tuple[int, list[Arrays]]]:
+    workers = min(jobs or joblib.cpu_count(), len(work))
+    parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    return parallel(joblib.delayed(_numbered)(position, *item) for position, item in enumerate(work))
+
+
+def _on_cluster(work: Work, scheduler: str) -> Iterator[tuple[int, list[Arrays]]]:
+    import distributed  # A second to import, which every page of the book would pay.
+
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {scheduler}; start one with `dask scheduler` and give its address."
+        ) from error
+    with client:
+        # Inputs travel with each block and are not scattered, so the scheduler can replace a lost worker.
+        waiting = (client.submit(_numbered, place, *item, pure=False) for place, item in enumerate(work))
+        running = distributed.as_completed([next(waiting)], loop=client.loop)
+        for future in running:
+            window = 3 * max(1, sum(client.nthreads().values()))
+            running.update(list(itertools.islice(waiting, max(0, window - running.count()))))
+            yield future.result()
