@@ -1,0 +1,1 @@
+"""Pure functions and accumulators that score estimates."""
