@@ -1,5 +1,11 @@
 """Can decision trees and random forests be trusted to estimate probabilities?"""
 
-from trueprob.data import load_dataset
+import warnings
 
-__all__ = ["load_dataset"]
+with warnings.catch_warnings():
+    # In a notebook, importing pooch asks for widgets that we do not use.
+    warnings.filterwarnings("ignore", "IProgress not found")
+    from trueprob.data import load_dataset
+from trueprob.studies.simulation import simulate
+
+__all__ = ["load_dataset", "simulate"]

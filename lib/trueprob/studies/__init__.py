@@ -1,0 +1,1 @@
+"""The true probabilities, and each experiment as a description of its work and its summary."""

@@ -1,0 +1,81 @@
+"""Run a study by name."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from ..errors import InputError, require_known, require_whole
+from ..runs import Result, Task
+from ..runs.runner import obtain
+from ..runs.store import Store, open_workspace
+from .registry import STUDIES
+from .study import DEFAULT_SEED, Study
+
+Names = str | Sequence[str] | None
+
+
+def simulate(
+    study: str,
+    *,
+    datasets: Names = None,
+    models: Names = None,
+    replicates: int | None = None,
+    seed: int = DEFAULT_SEED,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
+    repair: bool = False,
+) -> list[Result]:
+    """The results of a study, read from the store or computed now.
+
+    Without `replicates`, each scenario has as many as the store holds, or the study's full number if it holds
+    none. Without `store`, committed results are read and new ones go to the working store. With `repair`, a
+    damaged result is recomputed, where otherwise it is an error.
+    """
+    definition = STUDIES[require_known("study", study, STUDIES)]
+    tasks = study_tasks(definition, datasets=datasets, models=models, seed=seed)
+    workspace = open_workspace(store)
+    if replicates is None:
+        wanted = stored_counts(tasks, workspace.reference, definition.replicates)
+    else:
+        wanted = dict.fromkeys(tasks, require_whole("replicates", replicates, minimum=1))
+    if jobs is not None:
+        require_whole("jobs", jobs, minimum=1)
+    return obtain(wanted, workspace, jobs=jobs, scheduler=scheduler, repair=repair)
+
+
+def study_tasks(
+    study: Study, *, datasets: Names = None, models: Names = None, seed: int = DEFAULT_SEED
+) -> list[Task]:
+    """The study's tasks for the chosen data sets and models."""
+    seed = require_whole("seed", seed, minimum=0)
+    chosen = choose("model", models, study.models, study.other_models)
+    return [
+        task
+        for dataset in choose("data set", datasets, study.datasets, study.other_datasets)
+        for task in study.tasks(dataset, chosen, seed)
+    ]
+
+
+def choose(kind: str, names: Names, defaults: Collection[str], others: Collection[str] = ()) -> list[str]:
+    """Checked names from a list, or from text such as `german,hmeq` or `['german', 'hmeq']`."""
+    if names is None:
+        return list(defaults)
+    written = names if isinstance(names, str) or not isinstance(names, Collection) else list(names)
+    listed = dict.fromkeys(re.findall(r"[^\s,\[\]()'\"]+", str(written)))
+    valid = dict.fromkeys([*defaults, *others])
+    if not listed:
+        raise InputError(f"No {kind} was named; choose from: {', '.join(valid)}.")
+    return [require_known(kind, name, valid) for name in listed]
+
+
+def stored_counts(tasks: Sequence[Task], store: Store, default: int) -> dict[Task, int]:
+    """For each scenario, the most replicates at which all its stored models are finished."""
+    wanted: dict[Task, int] = {}
+    for _, group in groupby(tasks, lambda task: (task.key.dataset, task.key.truth)):
+        counts = {task: store.replicate_counts(task.key) for task in group}
+        stored = [found for found in counts.values() if found]
+        shared = set.intersection(*stored) if stored else set()
+        wanted |= dict.fromkeys(counts, max(shared, default=default))
+    return wanted

@@ -1,0 +1,37 @@
+"""What a study tells `simulate` and `verify` about itself."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ..data import CATALOGUE
+from ..runs import Result, Task
+
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """An experiment.
+
+    `tasks(dataset, models, seed)` lists the work for one data set. `datasets`, `models` and `replicates` are
+    the defaults, and `other_datasets` and `other_models` run only when named. `tables` maps the name of each
+    CSV file in outputs/tables to the function that makes it from the results.
+    """
+
+    name: str
+    tasks: Callable[[str, Sequence[str], int], Iterable[Task]]
+    datasets: Collection[str]
+    replicates: int
+    models: Collection[str] = ()
+    other_datasets: Collection[str] = ()
+    other_models: Collection[str] = ()
+    tables: Mapping[str, Callable[[Sequence[Result]], pd.DataFrame]] = field(default_factory=dict)
+
+
+def data_settings(dataset: str) -> dict[str, Any]:
+    """The part of a result's key that identifies its data."""
+    entry = CATALOGUE[dataset]
+    return {"sha256": entry.sha256, "recipe_version": entry.recipe_version}
