@@ -1,0 +1,8 @@
+# Paths are within chapters/. An entry such as thesis/results/german runs the template
+# thesis/results.py with that data set. The parts are, in order: background, thesis, pets, replication.
+format: jb-book
+root: index
+parts:
+  - caption: Reference
+    chapters:
+      - file: references

@@ -1,0 +1,88 @@
+"""Build the whole book, or one chapter in its place within the book."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import joblib
+import yaml
+from tqdm import tqdm
+
+from ..paths import output_path, project_path
+from .contents import Page, entries, page_of, pages, table_of_contents
+from .execution import BuildFailed, execute
+from .pages import write_page, write_stand_in
+
+_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+
+
+def build_book(out: Path) -> Path:
+    """Execute every page and build the book in `out`. Returns its front page."""
+    toc = table_of_contents()
+    todo = pages(toc)
+    with _stage(out) as stage:
+        parallel = joblib.Parallel(-1, prefer="threads", return_as="generator")
+        executed = parallel(joblib.delayed(execute)(page) for page in todo)
+        for page, notebook in zip(tqdm(todo, desc="pages", unit="page"), executed, strict=True):
+            write_page(notebook, stage / page.location)
+        _publish(stage, toc, out)
+    return out / "index.html"
+
+
+def build_chapter(name: str, parameters: Mapping[str, Any], out: Path) -> Path:
+    """Execute one chapter and render it in `out`, among stand-ins for the other pages. Returns its page."""
+    page = page_of(name, parameters)
+    toc = table_of_contents()
+    others = [other for other in pages(toc) if other.location != page.location]
+    with _stage(out) as stage:
+        write_page(execute(page), stage / page.location)
+        for other in others:
+            write_stand_in(other, stage / other.location, _built_copy(other, out))
+        _give_a_place(page, toc)
+        _publish(stage, toc, out, spare=[out / f"{other.location}.html" for other in others])
+    return out / f"{page.location}.html"
+
+
+@contextmanager
+def _stage(out: Path) -> Iterator[Path]:
+    """A scratch copy of the book's sources inside `out`. Earlier output stays whole if the build fails."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="stage-", dir=out) as folder:
+        stage = Path(folder).resolve() / "source"
+        notebooks = shutil.ignore_patterns("*.py", "*.ipynb", ".*", "__pycache__")
+        shutil.copytree(project_path("chapters"), stage, ignore=notebooks, copy_function=shutil.copyfile)
+        shutil.copyfile(project_path("_config.yml"), stage / "_config.yml")
+        yield stage
+
+
+def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: list[Path] | None = None) -> None:
+    """Build the staged book and copy it to `out`, where no page in `spare` is overwritten."""
+    (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
+    command = [sys.executable, "-c", _JUPYTER_BOOK, "build", str(stage), "-W", "-n", "--keep-going", "-q"]
+    build = subprocess.run(command, capture_output=True, text=True, check=False)
+    if build.returncode:
+        raise BuildFailed(build.stdout + build.stderr)
+    site = stage / "_build" / "html"
+    for path in filter(Path.exists, spare or []):
+        (site / path.relative_to(out)).unlink()
+    shutil.copytree(site, out, dirs_exist_ok=True)
+
+
+def _give_a_place(page: Page, toc: dict[str, Any]) -> None:
+    """Add a template's page for a data set that the book does not list, after the listed ones."""
+    family = [item for item in entries(toc) if item[0]["file"].startswith(f"{page.chapter.location}/")]
+    if family and all(entry["file"] != page.location for entry, _ in family):
+        last, siblings = family[-1]
+        siblings.insert(siblings.index(last) + 1, {"file": page.location})
+
+
+def _built_copy(page: Page, out: Path) -> str | None:
+    """The address of this page in the full book, as seen from its stand-in, if the book is built."""
+    built = output_path("book", f"{page.location}.html")
+    return Path(os.path.relpath(built, (out / page.location).parent)).as_posix() if built.is_file() else None

@@ -1,0 +1,162 @@
+"""The `trueprob` command."""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+import yaml
+
+from .data import CATALOGUE, dataset_state, fetch_dataset
+from .errors import InputError
+from .paths import output_path
+from .runs.archive import replacing
+from .runs.store import STORE_VARIABLE, Store, committed_store
+from .studies import simulation, verification
+from .studies.registry import STUDIES
+from .studies.study import DEFAULT_SEED
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+store_option = click.option("--store", type=FOLDER, help="Read and write this result store alone.")
+jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]")
+
+
+@click.group()
+def commands() -> None:
+    """Can decision trees and random forests be trusted to estimate probabilities?"""
+
+
+@commands.command()
+@click.option("--out", type=FOLDER, help="Where to build it.  [default: outputs/book]")
+@store_option
+def book(out: Path | None, store: Path | None) -> None:
+    """Execute every chapter and build the book."""
+    from .book.site import build_book  # The book's tools are slow to import.
+
+    _pass_to_chapters(store)
+    click.echo(build_book(out or output_path("book")))
+
+
+@commands.command()
+@click.argument("name", required=False)
+@click.option("-p", "pairs", nargs=2, multiple=True, metavar="KEY VALUE", help="A parameter; repeatable.")
+@click.option("--out", type=FOLDER, help="Where to render it.  [default: outputs/chapters/NAME]")
+@store_option
+@click.option("--list", "listing", is_flag=True, help="List the chapters, their parameters and their data.")
+def chapter(
+    name: str | None, pairs: tuple[tuple[str, str], ...], out: Path | None, store: Path | None, listing: bool
+) -> None:
+    """Re-execute one chapter with your parameters and render it."""
+    from .book.contents import chapters
+    from .book.site import build_chapter
+
+    if listing:
+        for found in chapters().values():
+            defaults = ", ".join(f"{key}={value}" for key, value in found.defaults.items())
+            click.echo(f"{found.name}\n  parameters: {defaults or 'none'}\n  data: {found.data_needed}")
+        return
+    if name is None:
+        raise InputError(f"Name a chapter; choose from: {', '.join(chapters())}.")
+    _pass_to_chapters(store)
+    parameters = {key: _parameter_value(value) for key, value in pairs}
+    click.echo(build_chapter(name, parameters, out or output_path("chapters", name)))
+
+
+@commands.command(epilog=f"Studies: {', '.join(STUDIES)}.")
+@click.argument("study")
+@click.option("--dataset", "datasets", multiple=True, help="Repeatable, or with commas.  [default: all]")
+@click.option("--model", "models", multiple=True, help="Repeatable, or with commas.  [default: all]")
+@click.option("--replicates", type=int, help="[default: as many as are stored, else the study's full number]")
+@click.option("--seed", type=int, default=DEFAULT_SEED, show_default=True)
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
+@store_option
+@click.option("--table", type=click.Path(dir_okay=False, path_type=Path), help="Write the summary as CSV.")
+def simulate(
+    study: str, datasets: tuple[str, ...], models: tuple[str, ...], table: Path | None, **options: Any
+) -> None:
+    """Compute what the store lacks of a study. An interrupted run resumes."""
+    if table and study in STUDIES and not STUDIES[study].tables:
+        raise InputError(f"The study {study} has no summary table; leave out --table.")
+    results = simulation.simulate(
+        study, datasets=datasets or None, models=models or None, repair=True, **options
+    )
+    computed = sum(result.computed_now for result in results)
+    click.echo(f"{study}: {computed} results computed, {len(results) - computed} already stored.")
+    if table:
+        tables = STUDIES[study].tables
+        summary = tables.get(table.stem, next(iter(tables.values())))(results)
+        with replacing(table) as temporary:
+            summary.to_csv(temporary, index=False, lineterminator="\n")
+        click.echo(table)
+
+
+@commands.command()
+@click.option("--store", type=FOLDER, help="The store to check.  [default: the committed one]")
+@click.option("--against", type=FOLDER, help="Compare with this store, and recompute nothing.")
+@jobs_option
+def verify(store: Path | None, against: Path | None, jobs: int | None) -> None:
+    """Check stored results, recomputing one replicate of each from its seeds."""
+    os.environ["TRUEPROB_OFFLINE"] = "1"
+    checked = Store(store.resolve()) if store else committed_store()
+    if against:
+        findings = list(verification.compare_stores(checked, Store(against.resolve())))
+    else:
+        findings = list(verification.verify_store(checked, jobs))
+    tally = Counter(finding.outcome for finding in findings)
+    if not against and checked == committed_store():
+        findings += verification.verify_tables(checked)
+    for finding in findings:
+        click.echo(f"{finding.outcome:8}{finding.subject}: {finding.detail}")
+    failures = sum(finding.outcome == "FAILED" for finding in findings)
+    click.echo(
+        f"{tally['agrees']} results agree, {tally['fragile']} near-separated fits differ, "
+        f"{tally['skipped']} results were skipped, {failures} checks failed."
+    )
+    if failures or not tally["agrees"]:
+        _stop("Verification failed." if failures else "Verification failed: no result could be checked.", 1)
+
+
+@commands.command()
+@click.argument("names", nargs=-1)
+def data(names: tuple[str, ...]) -> None:
+    """List the data sets and their state, or download the named ones."""
+    for name in simulation.choose("data set", names or None, CATALOGUE):
+        if names:
+            fetch_dataset(name)
+        click.echo(f"{name:16}{CATALOGUE[name].title:32}{dataset_state(name)}")
+
+
+def main() -> None:
+    """Run a command. Bad input ends it with one sentence and status 2."""
+    try:
+        commands(standalone_mode=False)
+    except click.ClickException as error:
+        _stop(error.format_message(), 2)
+    except InputError as error:
+        _stop(str(error), 2)
+    except (PermissionError, NotADirectoryError, FileExistsError) as error:
+        _stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
+    except click.Abort:
+        _stop("Interrupted. Finished work is kept; run the same command to go on.", 130)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+def _pass_to_chapters(store: Path | None) -> None:
+    if store:
+        os.environ[STORE_VARIABLE] = str(store.resolve())
+
+
+def _parameter_value(text: str) -> Any:
+    """Numbers, None and lists are read as such; anything else stays text."""
+    try:
+        value = yaml.safe_load("null" if text == "None" else text)
+    except yaml.YAMLError:
+        return text
+    return value if isinstance(value, int | float | list) or text == "None" else text

@@ -1,0 +1,1 @@
+"""Tables and figures from summaries. Nothing here fits a model."""
