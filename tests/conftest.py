@@ -1,6 +1,7 @@
 import os
 
 import pytest
+
 from trueprob.data import MissingData, load_dataset
 
 # Tests never download, and the commands they start inherit this.

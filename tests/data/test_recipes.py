@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pooch
 import pytest
+
 from trueprob.data import CATALOGUE, PETS_DATASETS, THESIS_DATASETS, load_dataset
 from trueprob.paths import project_path
 
