@@ -1,5 +1,6 @@
 """scikit-learn classifiers that behave as the programs used in the two studies do."""
 
+from .forest import Forest
 from .logistic import Logistic, StepwiseLogistic
 
-__all__ = ["Logistic", "StepwiseLogistic"]
+__all__ = ["Forest", "Logistic", "StepwiseLogistic"]

@@ -1,0 +1,1 @@
+"""The kernels of `Forest`. docs/forest.md explains how they fit together."""

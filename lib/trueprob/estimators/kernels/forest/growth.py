@@ -1,0 +1,126 @@
+"""Growing trees: the stack of nodes that wait to be split."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..jit import kernel
+from .chance import LEFT_CHILD, derive, draw_bootstrap, draw_columns
+from .gini import was_found, winner
+from .histograms import count_tracked, subtract_tracked
+from .layout import PENDING_FIELDS, Grove, Table, Work
+from .partition import split_by_level, split_by_value
+from .pointers import advance, as_pointers, inlined
+from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, draws_and_events, leaf_link, may_split
+from .search import search
+from .twigs import grow_twig
+
+
+@kernel
+def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64]) -> int:
+    """Grow a tree for each seed while the grove has room, and return how many were finished.
+
+    Both classes must occur and some column must vary, since a tree that is only a root is drawn again.
+    """
+    capacity = len(grove.rules)
+    table_, work_, grove_ = as_pointers(table), as_pointers(work), as_pointers(grove)
+    for tree in range(len(seeds)):
+        root = grove.roots[tree] = grove.used[SPLITS]
+        attempt = 0
+        while grove.used[SPLITS] == root:
+            if not _grow_tree(table_, work_, grove_, capacity, derive(seeds[tree], attempt)):
+                return tree
+            attempt += 1
+    return len(seeds)
+
+
+@inlined
+def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bool:
+    """False if the grove ran out of room."""
+    size, total = draw_bootstrap(table, work, derive(key, 0))
+    draws, events = draws_and_events(work, total)
+    if events == 0 or events == draws:
+        return True
+    _reset_columns(table, work)
+    # The root has no parent, so its link goes to a place that its own left link then overwrites.
+    _put(work, 0, (0, size, total, derive(key, 1), grove.used[SPLITS] * LINK_FIELDS))
+    count_tracked(table, work, work.rows, size, work.histograms)
+    height = 0
+    while height >= 0:
+        node = advance(work.pending, height * PENDING_FIELDS)
+        start, size, total, key, link = node[0], node[1], node[2], node[3], node[4]
+        if max(grove.used[SPLITS], grove.used[LISTED]) + size > capacity:
+            return False
+        if size <= table.twig_size:
+            grow_twig(table, work, grove, advance(work.rows, start), size, total, key, link)
+            height -= 1
+        else:
+            height = _split_node(table, work, grove, height, start, size, total, key, link)
+    return True
+
+
+@inlined
+def _reset_columns(table: Any, work: Any) -> None:
+    for column in range(table.column_count):
+        work.spans[column] = table.spans[column]
+        if table.first_bins[column] < 0:
+            for cell in range(column * table.row_count, (column + 1) * table.row_count):
+                work.codes[cell] = table.codes[cell]
+
+
+@inlined
+def _put(work: Any, height: int, fields: tuple[int, int, int, int, int]) -> None:
+    node = advance(work.pending, height * PENDING_FIELDS)
+    node[0], node[1], node[2], node[3], node[4] = fields
+
+
+@inlined
+def _split_node(
+    table: Any, work: Any, grove: Any, height: int, start: int, size: int, total: int, key: int, link: int
+) -> int:
+    """Replace the top node of the stack by those of its children that may be split. Returns the new top."""
+    rows = advance(work.rows, start)
+    draw_columns(table, work, key)
+    best = search(table, work, height, rows, size, total)
+    if not was_found(best):
+        return height - 1
+    turn, cut, left_total = winner(best)
+    column = work.drawn[turn]
+    start += table.row_count if start < table.row_count else -table.row_count
+    target = advance(work.rows, start)
+    if table.level_counts[column]:
+        span = work.spans[height * table.column_count + column]
+        left_size, rule = split_by_level(table, work, grove, column, span, cut, rows, size, target)
+    else:
+        left_size, rule = split_by_value(table, work, column, cut, rows, size, target)
+    links = add_split(grove, link, column, rule)
+    left = (start, left_size, left_total, derive(key, LEFT_CHILD), links)
+    right = (start + left_size, size - left_size, total - left_total, derive(key, LEFT_CHILD + 1), links + 1)
+    # Every node is a leaf until it is split.
+    grove.links[links] = leaf_link(work, left[2], left[3])
+    grove.links[links + 1] = leaf_link(work, right[2], right[3])
+    smaller, larger = (left, right) if 2 * left_size < size else (right, left)
+    return _stack_children(table, work, height, smaller, larger)
+
+
+@inlined
+def _stack_children(table: Any, work: Any, height: int, smaller: Any, larger: Any) -> int:
+    """The larger child takes over its parent's place and histograms, less what the smaller one counts."""
+    keep_smaller = may_split(table, work, smaller[1], smaller[2])
+    keep_larger = may_split(table, work, larger[1], larger[2])
+    if not (keep_smaller or keep_larger):
+        return height - 1
+    top = height + keep_larger
+    if larger[1] > table.twig_size:
+        histograms = advance(work.histograms, top * table.bin_count)
+        count_tracked(table, work, advance(work.rows, smaller[0]), smaller[1], histograms)
+        if keep_larger:
+            subtract_tracked(table, advance(work.histograms, height * table.bin_count), histograms)
+            for column in range(table.column_count):
+                work.spans[top * table.column_count + column] = work.spans[
+                    height * table.column_count + column
+                ]
+    _put(work, height, larger)
+    _put(work, top, smaller)
+    return top if keep_smaller else height

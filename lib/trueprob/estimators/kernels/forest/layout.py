@@ -1,0 +1,167 @@
+"""The arrays that the kernels read and write, and their sizes.
+
+A *code* is a level's position, or a value's rank among the distinct values of its column, and a column's
+*span* is the number of its codes. A *tally* packs two counts into one integer, so that one addition sums
+both: bootstrap draws in the low half, and the events among them in the high half.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .lanes import LANES
+
+MASK_LEVELS = 63
+"""Up to so many levels, a factor's split is one 64-bit mask; the last bit stands for undeclared levels."""
+
+TRACKED_SPAN = 128
+"""Columns of at most this span are *tracked*: a node can inherit their histograms from its parent."""
+
+TRACKED_PER_DRAWN = 8
+"""Tracking pays for all such columns at every node, so it is off when they outnumber `mtry` by more."""
+
+SHORT_LIMIT = 2**16
+"""Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
+
+
+class Table(NamedTuple):
+    """The training data and the settings, shared by all threads."""
+
+    row_count: int
+    column_count: int
+    mtry: int
+    nodesize: int
+    twig_size: int  # the largest node that `twigs` takes over
+    values: NDArray[np.float64]  # [column, row]
+    codes: NDArray[Any]  # [column, row]
+    spans: NDArray[np.int64]
+    level_counts: NDArray[np.int64]  # 0 for a number
+    single_draws: NDArray[Any]  # each row's tally if it is drawn once
+    tracked_count: int
+    bin_count: int  # the length of all tracked histograms together
+    first_bins: NDArray[np.int64]  # where a column's histogram starts; -1 if it is not tracked
+    bins: NDArray[np.uint32]  # [row, tracked column]
+    first_keys: NDArray[np.int64]  # where a factor's part of `Work.level_keys` starts
+
+
+class Work(NamedTuple):
+    """One thread's scratch space."""
+
+    tallies: NDArray[Any]  # [row]
+    rows: NDArray[np.uint32]  # two halves; a split moves a node's rows from one to the other
+    codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
+    deck: NDArray[np.int64]
+    drawn: NDArray[np.int64]
+    pending: NDArray[np.int64]  # [height in the stack, field]
+    spans: NDArray[np.int64]  # [height, column]
+    histograms: NDArray[Any]  # [height, bin]
+    histogram: NDArray[Any]  # of one untracked column; all zero between uses
+    below: NDArray[Any]  # [code]
+    owners: NDArray[np.uint32]  # [code]: a row that has it
+    occupied: NDArray[np.int64]  # one bit a code; all zero between uses
+    earlier: NDArray[np.int64]  # bits set in the words before each word of `occupied`
+    level_keys: NDArray[Any]
+    sorted_levels: NDArray[np.int64]
+    twig_codes: NDArray[Any]  # [column, lane]
+    twig_keys: NDArray[Any]  # [column, lane]
+    twig_tallies: NDArray[Any]
+    twig_pending: NDArray[np.int64]
+
+
+class Grove(NamedTuple):
+    """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its value."""
+
+    roots: NDArray[np.int32]
+    links: NDArray[np.int32]  # [split, (left, right, column)]
+    rules: NDArray[np.int64]  # [split]: a threshold, a mask of levels, or a place in `level_lists`
+    level_lists: NDArray[np.int32]  # a count, and then the levels that go left in ascending order
+    used: NDArray[np.int64]  # how many splits, and how much of `level_lists`
+
+
+PENDING_FIELDS = 5
+
+
+def _padded(spans: Any) -> Any:
+    return -(-spans // LANES) * LANES
+
+
+def _starts(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(lengths)])
+
+
+def make_table(
+    values: NDArray[np.float64],
+    level_counts: NDArray[np.int64],
+    events: NDArray[np.int64],
+    mtry: int,
+    nodesize: int,
+) -> Table:
+    """Code the columns once for all trees."""
+    row_count, column_count = values.shape
+    short = max(row_count, column_count, level_counts.max()) < SHORT_LIMIT
+    code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
+    by_column = np.array(values.T, dtype=np.float64, order="C")
+    codes = np.empty(by_column.shape, code_type)
+    for column, levels in enumerate(level_counts):
+        codes[column] = by_column[column] if levels else np.unique(by_column[column], return_inverse=True)[1]
+    spans = codes.max(axis=1).astype(np.int64) + 1
+    tracked = (spans <= TRACKED_SPAN) & (level_counts <= MASK_LEVELS)
+    tracked &= tracked.sum() <= TRACKED_PER_DRAWN * mtry
+    first_bins = _starts(_padded(spans) * tracked)
+    return Table(
+        row_count=row_count,
+        column_count=column_count,
+        mtry=mtry,
+        nodesize=min(nodesize, row_count),
+        twig_size=LANES if level_counts.max() <= MASK_LEVELS else 0,
+        values=by_column,
+        codes=codes,
+        spans=spans,
+        level_counts=level_counts,
+        single_draws=(1 + (events << half)).astype(tally_type),
+        tracked_count=int(tracked.sum()),
+        bin_count=int(first_bins[-1]),
+        first_bins=np.where(tracked, first_bins[:-1], -1),
+        bins=np.ascontiguousarray(codes[tracked].T + first_bins[:-1][tracked], dtype=np.uint32),
+        first_keys=_starts(_padded(spans) * (level_counts > 0)),
+    )
+
+
+def make_work(table: Table) -> Work:
+    """Allocate all that growing needs, so that the kernels allocate nothing."""
+    tally_type, widest = table.single_draws.dtype, int(_padded(table.spans.max()))
+    # The smaller child is grown first, so each step up the stack at least halves the node.
+    height = table.row_count.bit_length() + 2
+    return Work(
+        tallies=np.zeros(table.row_count, tally_type),
+        rows=np.zeros(2 * table.row_count, np.uint32),
+        codes=table.codes.copy(),
+        deck=np.arange(table.column_count),
+        drawn=np.zeros(table.mtry, np.int64),
+        pending=np.zeros((height, PENDING_FIELDS), np.int64),
+        spans=np.zeros((height, table.column_count), np.int64),
+        histograms=np.zeros((height, table.bin_count), tally_type),
+        histogram=np.zeros(widest, tally_type),
+        below=np.zeros(widest, tally_type),
+        owners=np.zeros(widest, np.uint32),
+        occupied=np.zeros(widest // 64 + 1, np.int64),
+        earlier=np.zeros(widest // 64 + 1, np.int64),
+        level_keys=np.zeros(table.first_keys[-1], tally_type),
+        sorted_levels=np.zeros(widest, np.int64),
+        twig_codes=np.zeros((table.column_count, LANES), tally_type),
+        twig_keys=np.zeros((table.column_count, LANES), tally_type),
+        twig_tallies=np.zeros(LANES, tally_type),
+        twig_pending=np.zeros((LANES + 1, PENDING_FIELDS), np.int64),
+    )
+
+
+def make_grove(trees: int, capacity: int) -> Grove:
+    """Room for so many trees, with `capacity` splits and as many listed levels between them."""
+    return Grove(
+        roots=np.empty(trees, np.int32),
+        links=np.empty((capacity, 3), np.int32),
+        rules=np.empty(capacity, np.int64),
+        level_lists=np.empty(capacity, np.int32),
+        used=np.zeros(2, np.int64),
+    )

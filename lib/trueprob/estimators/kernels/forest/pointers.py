@@ -1,0 +1,66 @@
+"""Raw pointers and bit operations, which Numba lacks.
+
+A Numba array is a reference-counted struct whose indices may be negative. The forest visits millions of small
+nodes, so its kernels work on pointers instead, and `layout` alone answers for the size of every buffer.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import extending, types
+
+from ..jit import compiler
+
+intrinsic: Any = extending.intrinsic
+"""Numba's decorator, untyped because callers leave out the first argument that it declares."""
+
+signed: Any = np.int64
+"""The cast for items of unsigned arrays, since Numba makes a float of a variable that holds both kinds."""
+
+inlined = compiler(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+"""The decorator of a step that only other kernels call."""
+
+
+@intrinsic
+def as_pointers(_: Any, record: Any) -> Any:
+    """The same named tuple, with each of its contiguous arrays replaced by a pointer to the first item."""
+    kinds = [types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind for kind in record]
+    result = types.BaseTuple.from_types(kinds, record.instance_class)
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        fields = [builder.extract_value(arguments[0], position) for position in range(len(record))]
+        for position, kind in enumerate(record):
+            if isinstance(kind, types.Array):
+                fields[position] = context.make_array(kind)(context, builder, fields[position]).data
+        return context.make_tuple(builder, result, fields)
+
+    return result(record), emit
+
+
+@intrinsic
+def advance(_: Any, pointer: Any, items: Any) -> Any:
+    """The pointer so many items further on."""
+    return pointer(pointer, types.int64), lambda _, builder, __, given: builder.gep(given[0], [given[1]])
+
+
+@intrinsic
+def half_width(_: Any, container: Any) -> Any:
+    """Half the bits of an item behind a pointer or in lanes, as a constant."""
+    half = container.dtype.bitwidth // 2
+    return types.int64(container), lambda context, *_: context.get_constant(types.int64, half)
+
+
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    """How many bits are set."""
+    return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(given[0])
+
+
+@intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a word that is not zero."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
+
+    return types.int64(types.int64), emit

@@ -1,0 +1,115 @@
+"""Subtrees of at most sixteen rows, where most of a forest's nodes lie.
+
+Each row gets a lane and a node is a mask of lanes, so nothing is counted, sorted or moved. The splits are the
+very ones that `search` and `partition` would give.
+"""
+
+from typing import Any
+
+from .chance import LEFT_CHILD, derive, draw_columns
+from .gini import keep_better, no_cut, share_keys, was_found, winner
+from .lanes import LANES, as_bits, as_mask, filled, load, smallest, store, where
+from .layout import PENDING_FIELDS
+from .pointers import advance, count_bits, inlined, lowest_bit, signed
+from .rules import add_split, leaf_link, mask_rule, may_split, threshold_rule
+
+
+@inlined
+def grow_twig(
+    table: Any, work: Any, grove: Any, rows: Any, size: int, total: int, key: int, link: int
+) -> None:
+    """Grow the whole subtree of a node that may be split."""
+    _fill_lanes(table, work, rows, size)
+    _put(work, 0, (1 << size) - 1, total, key, link)
+    height = 1
+    while height:
+        height -= 1
+        node = advance(work.twig_pending, height * PENDING_FIELDS)
+        members, total, key, link = node[0], node[1], node[2], node[3]
+        draw_columns(table, work, key)
+        best = _search(table, work, members, total)
+        if not was_found(best):
+            continue
+        turn, cut, left_total = winner(best)
+        left, rule = _split(table, work, work.drawn[turn], cut, rows, members)
+        links = add_split(grove, link, work.drawn[turn], rule)
+        for side in range(2):
+            child, tally = (members ^ left, total - left_total) if side else (left, left_total)
+            child_key = derive(key, LEFT_CHILD + side)
+            grove.links[links + side] = leaf_link(work, tally, child_key)
+            _put(work, height, child, tally, child_key, links + side)
+            height += may_split(table, work, count_bits(child), tally)
+
+
+@inlined
+def _fill_lanes(table: Any, work: Any, rows: Any, size: int) -> None:
+    for lane in range(size):
+        row = signed(rows[lane])
+        work.twig_tallies[lane] = work.tallies[row]
+        for column in range(table.column_count):
+            work.twig_codes[column * LANES + lane] = work.codes[column * table.row_count + row]
+
+
+@inlined
+def _put(work: Any, height: int, members: int, total: int, key: int, link: int) -> None:
+    node = advance(work.twig_pending, height * PENDING_FIELDS)
+    node[0], node[1], node[2], node[3] = members, total, key, link
+
+
+@inlined
+def _search(table: Any, work: Any, members: int, total: int) -> Any:
+    best = no_cut(work.tallies)
+    for turn in range(table.mtry):
+        column = work.drawn[turn]
+        keys = codes = advance(work.twig_codes, column * LANES)
+        if table.level_counts[column]:
+            keys = advance(work.twig_keys, column * LANES)
+            level_tallies = _sum_equal(work, codes, members)
+            store(keys, 0, share_keys(level_tallies, load(codes, 0), table.level_counts[column]))
+        best = keep_better(best, _sum_below(work, keys, members), total, turn, load(codes, 0))
+    return best
+
+
+@inlined
+def _sum_equal(work: Any, codes: Any, members: int) -> Any:
+    """For each lane, the tally of the members with the same code."""
+    own, sums = load(codes, 0), filled(codes, 0)
+    while members:
+        lane = lowest_bit(members)
+        sums = where(own == codes[lane], sums + work.twig_tallies[lane], sums)
+        members &= members - 1
+    return sums
+
+
+@inlined
+def _sum_below(work: Any, keys: Any, members: int) -> Any:
+    """For each lane, the tally of the members whose keys are no higher."""
+    own, sums = load(keys, 0), filled(keys, 0)
+    while members:
+        lane = lowest_bit(members)
+        sums = where(own >= keys[lane], sums + work.twig_tallies[lane], sums)
+        members &= members - 1
+    return sums
+
+
+@inlined
+def _split(table: Any, work: Any, column: int, cut: int, rows: Any, members: int) -> tuple[int, int]:
+    """The members that go left, and the rule."""
+    codes = load(work.twig_codes, column * LANES)
+    cut_lane = lowest_bit(as_bits(codes == cut) & members)
+    if table.level_counts[column]:
+        keys = advance(work.twig_keys, column * LANES)
+        left = members & ~as_bits(load(keys, 0) > keys[cut_lane])
+        left_levels, right_levels = _levels(work, column, left), _levels(work, column, members ^ left)
+        return left, mask_rule(left_levels, right_levels, table.level_counts[column])
+    right = members & as_bits(codes > cut)
+    next_lane = lowest_bit(as_bits(codes == smallest(where(as_mask(right), codes, -1))) & members)
+    return members ^ right, threshold_rule(table, column, signed(rows[cut_lane]), signed(rows[next_lane]))
+
+
+@inlined
+def _levels(work: Any, column: int, members: int) -> int:
+    levels = 0
+    for lane in range(LANES):
+        levels |= ((members >> lane) & 1) << (work.twig_codes[column * LANES + lane] & 63)
+    return levels
