@@ -8,7 +8,7 @@ codes and a small matrix that makes their indicators orthonormal.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import eigh, lapack
 
 from ..encoding import Encoded
 from ..kernels.linear import (
@@ -18,6 +18,7 @@ from ..kernels.linear import (
     level_products,
     level_sums,
     orthonormalise,
+    weighted_gram,
 )
 from .terms import Term, column_positions
 
@@ -30,6 +31,7 @@ class Design:
 
     def __init__(self, table: Encoded, terms: Sequence[Term]) -> None:
         self.positions = column_positions(terms)
+        self.widths = np.array([len(columns) for columns in self.positions], dtype=np.int64)
         factors = [index for index, term in enumerate(terms) if term.levels is not None]
         numbers = [index for index, term in enumerate(terms) if term.levels is None]
         indicators, slots = self._code_factors(table, [terms[index] for index in factors])
@@ -64,20 +66,20 @@ class Design:
         sums = level_sums(self._slots, values, self._width)
         return np.concatenate([self._whitener @ sums, values @ self._dense])
 
-    def gram(self, weights: Floats) -> Floats:
-        """Q.T @ diag(weights) @ Q."""
+    def gram(self, weights: Floats, rows: np.ndarray | slice = slice(None)) -> Floats:
+        """Q.T @ diag(weights) @ Q, over these rows of Q. The weights may be negative."""
         split = len(self._whitener)
-        scaled = self._dense * np.sqrt(weights)[:, None]
+        slots, dense = self._slots[rows], self._dense_by_row[rows]
         gram = np.empty((self.size, self.size))
-        gram[:split, :split] = self._whitener @ self._level_gram(weights) @ self._whitener.T
-        gram[:split, split:] = self._whitener @ level_products(self._slots, weights, self._dense, self._width)
+        gram[:split, :split] = self._whitener @ level_pairs(slots, weights, self._width) @ self._whitener.T
+        gram[:split, split:] = self._whitener @ level_products(slots, weights, dense, self._width)
         gram[split:, :split] = gram[:split, split:].T
-        gram[split:, split:] = scaled.T @ scaled
+        gram[split:, split:] = weighted_gram(dense, weights)
         return gram
 
     def column_numbers(self, terms: Sequence[int]) -> np.ndarray:
         """The columns of the model with an intercept and these terms."""
-        return np.concatenate([[0], *(self.positions[term] for term in terms)])
+        return np.array([0, *(column for term in terms for column in self.positions[term])])
 
     def span(self, terms: Sequence[int]) -> tuple[Floats, np.ndarray]:
         """Orthonormal rows that span a model, and which of its columns are not aliased."""
@@ -93,10 +95,10 @@ class Design:
         self._slots = np.zeros((len(table), len(sizes)), dtype=np.uint32)
         for index, term in enumerate(factors):
             self._slots[:, index] = starts[index] + term.positions(table)
-        counts = self._level_gram(np.ones(len(table)))
+        counts = level_pairs(self._slots, np.ones(len(table)), self._width)
         # Counts are exact, so dependence among indicators shows clearly even in the normal equations.
         scale = np.diag(counts) ** -0.5
-        variances, axes = linalg.eigh(counts * np.outer(scale, scale), driver="evd", check_finite=False)
+        variances, axes = eigh(counts * np.outer(scale, scale), driver="evd", check_finite=False)
         real = variances > 1e-11
         self._whitener = (axes[:, real] * variances[real] ** -0.5).T * scale
         indicators = (axes[:, real] * variances[real] ** 0.5) / scale[:, None]
@@ -111,10 +113,17 @@ class Design:
                 share = self._whitener @ level_sums(self._slots, column, self._width)
                 add_level_effects(self._slots, -share @ self._whitener, column)
                 along += share
-        dense, beyond_levels = linalg.qr(values, mode="economic", overwrite_a=True, check_finite=False)
-        self._dense = np.ascontiguousarray(dense)
+        self._dense, beyond_levels = _qr(values)
+        self._dense_by_row = np.ascontiguousarray(self._dense)
         return along_levels, beyond_levels
 
-    def _level_gram(self, weights: Floats) -> Floats:
-        lower = level_pairs(self._slots, weights, self._width)
-        return lower + np.tril(lower, -1).T
+
+def _qr(values: Floats) -> tuple[Floats, Floats]:
+    """The thin QR decomposition, by LAPACK's recursive routine, which is the faster one on tall matrices."""
+    size = min(values.shape)
+    q = np.eye(len(values), size, order="F")
+    if size == 0:
+        return q, values[:0]
+    packed, blocks, _ = lapack.dgeqrt(min(size, 32), values, overwrite_a=True)
+    q, _ = lapack.dgemqrt(packed[:, :size], blocks, q, overwrite_c=True)
+    return q, np.triu(packed[:size])

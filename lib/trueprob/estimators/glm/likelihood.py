@@ -12,6 +12,7 @@ from .design import Design
 
 MAX_PASSES = 25
 RELATIVE_TOLERANCE = 1e-8
+FIRST_WEIGHT = 3 / 16
 RIDGE = 1e-13
 """Added to the information, never to the likelihood, so that Cholesky survives weights that underflow."""
 
@@ -44,6 +45,8 @@ class Likelihood:
     def __init__(self, design: Design, events: NDArray[np.int64]) -> None:
         self.design = design
         self._signs = 2.0 * events - 1.0
+        self._weights = np.full(len(events), FIRST_WEIGHT)
+        self._information = (FIRST_WEIGHT + RIDGE) * np.eye(design.size)
 
     def at(self, coefficients: Floats) -> Point:
         """Evaluate the fit of these coefficients."""
@@ -53,11 +56,22 @@ class Likelihood:
         """The gradient of the log likelihood."""
         return self.design.transposed_times(self._signs * point.misses)
 
-    def information(self, point: Point) -> Floats:
-        """Minus the Hessian of the log likelihood."""
-        information = self.design.gram(np.maximum(point.misses * (1 - point.misses), 1e-30))
-        information.flat[:: len(information) + 1] += RIDGE
-        return information
+    def information(self, point: Point, slack: float = 0.0) -> Floats:
+        """Minus the Hessian of the log likelihood, right to within the share `slack` in every direction.
+
+        Only rows whose weights have moved by more than that share since they were last used are redone.
+        """
+        weights = point.misses * (1 - point.misses)
+        rows = np.flatnonzero(np.abs(weights - self._weights) > slack * weights + 1e-16)
+        if 2 * len(rows) > len(weights):
+            self._weights = weights
+            self._information = self.design.gram(weights) + RIDGE * np.eye(self.design.size)
+        elif len(rows):
+            self._information = self._information + self.design.gram(
+                weights[rows] - self._weights[rows], rows
+            )
+            self._weights[rows] = weights[rows]
+        return self._information
 
     def first_pass(self, basis: Floats) -> Point:
         """glm starts every row at a probability of 3/4 for its outcome, so its first pass is unweighted."""

@@ -1,23 +1,91 @@
-"""R's step(direction="both")."""
+"""R's step(direction="both"), refitting only the candidates that could win a round."""
+
+import numpy as np
 
 from .likelihood import Likelihood
+from .neighbours import Neighbours
+from .refit import SLACK, Refit, refit
+
+MAX_ROUNDS = 1000
+LEEWAY = 1.5
+"""By what factor a Wald statistic may overstate, or a score statistic understate, the change in deviance."""
+TIE = 1e-7
+"""A move must beat the best so far by this much, so that rounding does not choose between equal models."""
+WILD = 20.0
+"""A one-step estimate is no use as a start when its deviance is this far above twice the expected change."""
 
 
 def search(likelihood: Likelihood, scope: list[int]) -> list[int]:
-    """The terms on which the search ends."""
+    """The terms on which the search ends, when it starts from all those in `scope`."""
+    state = _Search(likelihood, scope)
+    for _ in range(MAX_ROUNDS):
+        if not state.make_best_move():
+            break
+    return state.terms
 
-    def rank(terms: list[int]) -> int:
-        return len(likelihood.design.span(terms)[0])
 
-    def aic(terms: list[int]) -> float:
-        return likelihood.maximise(terms).point.deviance + 2 * rank(terms)
+class _Search:
+    """The current model, and what earlier refits have shown."""
 
-    terms = scope
-    while True:
-        drops = [[other for other in terms if other != term] for term in terms]
-        idle = [model for model in drops if rank(model) == rank(terms)]
-        additions = [[*terms, term] for term in scope if rank([*terms, term]) > rank(terms)]
-        best = idle[-1] if idle else min([terms, *drops, *additions], key=aic)
-        if best is terms:
-            return terms
-        terms = best
+    def __init__(self, likelihood: Likelihood, scope: list[int]) -> None:
+        self._likelihood, self._design = likelihood, likelihood.design
+        self.terms = list(scope)
+        self._absent: list[int] = []
+        basis, _ = self._design.span(scope)
+        self._fit = refit(likelihood, likelihood.first_pass(basis), basis, np.inf, fresh=True)
+        # By term, the last model fitted on the other side of its move, and the floor under its deviance.
+        self._floors: dict[int, tuple[set[int], float]] = {}
+
+    def make_best_move(self) -> bool:
+        """Play one round; False if no move lowers the AIC."""
+        fit = self._fit
+        information = self._likelihood.information(fit.point, SLACK)
+        neighbours = Neighbours(
+            self._design, self.terms, self._absent, fit.point.coefficients, fit.score, information
+        )
+        idle = np.flatnonzero(neighbours.degrees[self.terms] == 0)
+        term, self._fit = (self.terms[idle[-1]], fit) if len(idle) else self._best_move(neighbours)
+        if term is None:
+            return False
+        self._floors[term] = (set(self.terms), fit.floor)
+        self.terms, self._absent = _toggled(self.terms, term), _toggled(self._absent, term)
+        return True
+
+    def _best_move(self, neighbours: Neighbours) -> tuple[int | None, Refit]:
+        """Refit the moves from the most hopeful on, until none is left that could beat the best."""
+        best: tuple[int | None, Refit] = (None, self._fit)
+        to_beat = self._fit.deviance
+        adds = np.zeros(len(neighbours.degrees), dtype=bool)
+        adds[self._absent] = True
+        penalties = np.where(adds, 2, -2) * neighbours.degrees
+        hopes = to_beat + np.where(adds, -LEEWAY, 1 / LEEWAY) * neighbours.statistics + penalties
+        for term in np.argsort(hopes.round(6), kind="stable").tolist():
+            if hopes[term] >= to_beat:
+                break
+            if self._floor(term) + penalties[term] < to_beat:
+                candidate = self._refit(neighbours, term, to_beat - penalties[term])
+                if candidate.deviance + penalties[term] < to_beat - TIE:
+                    best, to_beat = (term, candidate), candidate.deviance + penalties[term]
+        return best
+
+    def _floor(self, term: int) -> float:
+        """A model fits no better than one that contains it, so an earlier refit often bounds a later one."""
+        earlier, floor = self._floors.get(term, (set(), 0.0))
+        return floor if earlier.issuperset(_toggled(self.terms, term)) else 0.0
+
+    def _refit(self, neighbours: Neighbours, term: int, to_beat: float) -> Refit:
+        terms = _toggled(self.terms, term)
+        coefficients, axes = neighbours.start(term)
+        point = self._likelihood.at(coefficients)
+        wild = not point.deviance < self._fit.deviance + 2 * neighbours.statistics[term] + WILD
+        if wild:
+            point = (
+                self._fit.point if term in terms else self._likelihood.first_pass(self._design.span(terms)[0])
+            )
+        candidate = refit(self._likelihood, point, axes, to_beat, fresh=wild)
+        self._floors[term] = (set(terms), candidate.floor)
+        return candidate
+
+
+def _toggled(terms: list[int], term: int) -> list[int]:
+    return [other for other in terms if other != term] if term in terms else [*terms, term]

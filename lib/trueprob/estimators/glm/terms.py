@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,10 +77,10 @@ def column_names(terms: Sequence[Term]) -> list[str]:
     return [INTERCEPT, *(name for term in terms for name in term.column_names)]
 
 
-def column_positions(terms: Sequence[Term]) -> list[NDArray[np.intp]]:
+def column_positions(terms: Sequence[Term]) -> list[range]:
     """Where each term's columns stand in the design matrix."""
-    ends = 1 + np.cumsum([len(term.column_names) for term in terms], dtype=np.intp)
-    return [np.arange(end - len(term.column_names), end) for term, end in zip(terms, ends, strict=True)]
+    bounds = accumulate((len(term.column_names) for term in terms), initial=1)
+    return [range(start, end) for start, end in pairwise(bounds)]
 
 
 def _has_three_values(values: NDArray[np.float64]) -> bool:

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from .jit import compiler, kernel
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Slots = NDArray[np.uint32]
+
+RUN = 96
 
 summing_kernel = compiler(fastmath={"reassoc", "contract"})
 
@@ -50,7 +53,7 @@ def level_products(slots: Slots, weights: Floats, dense: Floats, width: int) -> 
 
 @kernel
 def level_pairs(slots: Slots, weights: Floats, width: int) -> Floats:
-    """The lower triangle of indicators.T @ diag(weights) @ indicators."""
+    """indicators.T @ diag(weights) @ indicators."""
     sums = np.zeros((width, width))
     for row in range(slots.shape[0]):
         weight = weights[row]
@@ -58,60 +61,78 @@ def level_pairs(slots: Slots, weights: Floats, width: int) -> Floats:
             slot = slots[row, factor]
             for earlier in range(factor + 1):
                 sums[slot, slots[row, earlier]] += weight
+    for slot in range(width):
+        for earlier in range(slot):
+            sums[earlier, slot] = sums[slot, earlier]
     return sums
 
 
-@summing_kernel
-def _dot(left: Floats, right: Floats) -> float:
-    total = 0.0
-    for position in range(len(left)):
-        total += left[position] * right[position]
-    return total
+@kernel
+def weighted_gram(dense: Floats, weights: Floats) -> Floats:
+    """dense.T @ diag(weights) @ dense, in runs of rows short enough to stay in the cache."""
+    rows, width = dense.shape
+    gram, part = np.zeros((width, width)), np.empty((width, width))
+    scaled = np.empty((RUN, width))
+    for start in range(0, rows if width else 0, RUN):
+        count = min(RUN, rows - start)
+        for row in range(count):
+            weight = weights[start + row]
+            for column in range(width):
+                scaled[row, column] = weight * dense[start + row, column]
+        np.dot(scaled[:count].T, dense[start : start + count], part)
+        gram += part
+    return gram
 
 
 @summing_kernel
-def _remove_projection(basis: Floats, count: int) -> None:
-    """Make row `count` orthogonal to the orthonormal rows before it."""
-    vector = basis[count]
-    for row in range(count):
-        direction = basis[row]
-        share = _dot(direction, vector)
+def _remove_projection(vector: Floats, basis: Floats, first: int, end: int) -> float:
+    """Make `vector` orthogonal to these orthonormal rows of `basis`, and return its squared length."""
+    for row in range(first, end):
+        share = 0.0
         for position in range(len(vector)):
-            vector[position] -= share * direction[position]
+            share += basis[row, position] * vector[position]
+        for position in range(len(vector)):
+            vector[position] -= share * basis[row, position]
+    square = 0.0
+    for position in range(len(vector)):
+        square += vector[position] ** 2
+    return square
 
 
 @kernel
-def orthonormalise(vectors: Floats, tolerance: float) -> tuple[Floats, NDArray[np.bool_]]:
-    """Orthonormal rows that span `vectors`, and which of these left a remainder longer than `tolerance`."""
-    basis = np.empty_like(vectors)
+def orthonormalise_groups(
+    vectors: Floats, groups: NDArray[np.int64], tolerance: float
+) -> tuple[Floats, Mask]:
+    """Gram-Schmidt within each run of rows of one group, leaving out remainders no longer than `tolerance`.
+
+    Returns the orthonormal rows, and which of `vectors` gave one.
+    """
+    basis = np.empty(vectors.shape)
     kept = np.zeros(len(vectors), dtype=np.bool_)
-    count = 0
+    vector = np.empty(vectors.shape[1])
+    first = end = 0
     for row in range(len(vectors)):
-        vector = basis[count]
+        if row > 0 and groups[row] != groups[row - 1]:
+            first = end
+        before = 0.0
         for position in range(len(vector)):
             vector[position] = vectors[row, position]
-        before = _dot(vector, vector)
-        _remove_projection(basis, count)
-        if _dot(vector, vector) < 0.01 * before:
+            before += vector[position] ** 2
+        square = _remove_projection(vector, basis, first, end)
+        if square < 0.01 * before:
             # After heavy cancellation one pass leaves rounding error along the earlier rows.
-            _remove_projection(basis, count)
-        length = np.sqrt(_dot(vector, vector))
+            square = _remove_projection(vector, basis, first, end)
+        length = np.sqrt(square)
         if length > tolerance:
             for position in range(len(vector)):
-                vector[position] /= length
+                basis[end, position] = vector[position] / length
             kept[row] = True
-            count += 1
-    return basis[:count], kept
+            end += 1
+    return basis[:end], kept
 
 
-@kernel
-def block_projections(vectors: Floats, sizes: NDArray[np.int64], target: Floats) -> Floats:
-    """The squared length of the projection of `target` on each consecutive block of rows."""
-    squares = np.zeros(len(sizes))
-    start = 0
-    for block in range(len(sizes)):
-        basis, _ = orthonormalise(vectors[start : start + sizes[block]], 0.0)
-        for row in range(len(basis)):
-            squares[block] += _dot(basis[row], target) ** 2
-        start += sizes[block]
-    return squares
+def orthonormalise(vectors: Floats, tolerance: float = 0.0) -> tuple[Floats, Mask]:
+    """`orthonormalise_groups` with all rows in one group."""
+    return orthonormalise_groups(
+        np.ascontiguousarray(vectors), np.zeros(len(vectors), dtype=np.int64), tolerance
+    )
