@@ -3,10 +3,11 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from oracles.plain_forest import plain_forest
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from oracles.plain_forest import plain_forest
 from trueprob.estimators import Forest, forest
 
 

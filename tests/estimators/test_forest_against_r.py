@@ -1,4 +1,5 @@
 import pytest
+
 from oracles.forest import CASES, agreement, distance_ratio, r_votes, recorded_votes, split
 
 LIMIT = 1.25

@@ -4,6 +4,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
+
 from trueprob.data import load_dataset
 from trueprob.estimators import Forest
 

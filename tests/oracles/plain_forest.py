@@ -1,6 +1,7 @@
 """A slow, obvious forest with the random numbers of `Forest`: it sorts each node and takes no short cut."""
 
 import numpy as np
+
 from trueprob.estimators.encoding import encode
 
 
