@@ -1,6 +1,16 @@
 """scikit-learn classifiers that behave as the programs used in the two studies do."""
 
+from .c45 import C45Tree, ConfusionFactorTree
 from .forest import Forest
 from .logistic import Logistic, StepwiseLogistic
+from .tree_ensembles import BaggedTrees, RandomDecisionTrees
 
-__all__ = ["Forest", "Logistic", "StepwiseLogistic"]
+__all__ = [
+    "BaggedTrees",
+    "C45Tree",
+    "ConfusionFactorTree",
+    "Forest",
+    "Logistic",
+    "RandomDecisionTrees",
+    "StepwiseLogistic",
+]

@@ -1,0 +1,1 @@
+"""Trees with multiway splits and fractional missing values: growth, pruning and leaf estimates."""

@@ -1,0 +1,93 @@
+"""The parts from which the probability estimation trees are composed.
+
+| Estimator | Growth | Cutting back | Leaves that a row hears | Trees averaged |
+|---|---|---|---|---|
+| `C45Tree` | gain ratio | optional | its own | one |
+| `ConfusionFactorTree` | gain ratio | optional | all | one |
+| `BaggedTrees` | gain ratio, on bootstrap samples | none | its own | many |
+| `RandomDecisionTrees` | random | none | its own | many |
+"""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from .base import BinaryClassifier
+from .encoding import Encoded
+from .kernels.multiway.growth import grow_by_gain
+from .kernels.multiway.leaves import from_own_leaf
+from .kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
+from .kernels.multiway.pruning import collapse_tree, prune_tree
+from .kernels.multiway.ranks import empty_tally, rank_columns
+
+FLAG = (False, True)
+EMPTY_LEAF = ("c45", "parent")
+
+
+class MultiwayTrees(BinaryClassifier):
+    """Averages one or more trees, kept in `trees_`.
+
+    A tree holds only its tests and class weights. Parameters that concern the leaves are read when
+    predicting, so `set_params` can change them without a new fit.
+    """
+
+    _choices: ClassVar[dict[str, tuple[Any, ...]]]
+
+    @abstractmethod
+    def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
+        """The trees, cut back if they are to be."""
+
+    @abstractmethod
+    def _leaf_estimates(self, tree: Nodes) -> Floats:
+        """What each leaf says."""
+
+    def _ask(self, tree: Nodes, values: Floats) -> Floats:
+        return from_own_leaf(tree, self._leaf_estimates(tree), values)
+
+    def _check_parameters(self) -> None:
+        for name, valid in self._choices.items():
+            if getattr(self, name) not in valid:
+                raise ValueError(
+                    f"{name} must be {' or '.join(map(repr, valid))}, not {getattr(self, name)!r}."
+                )
+
+    def _fit(self, table: Encoded, events: Integers) -> None:
+        self._check_parameters()
+        self.trees_ = self._grow(table, events)
+
+    def _estimate(self, table: Encoded) -> Floats:
+        self._check_parameters()
+        values = np.require(table.values, requirements=["C", "W"])
+        total = sum((self._ask(tree, values) for tree in self.trees_), np.zeros(len(values)))
+        # The fractions of a row with missing values can add up to a hair over 1.
+        return np.minimum(total / len(self.trees_), 1.0)
+
+
+class GainRatioGrower:
+    """Grows C4.5's trees on one table, which it sorts once for all of them."""
+
+    def __init__(self, table: Encoded, events: Integers) -> None:
+        self._events = events
+        self._table = rank_columns(table.values, table.level_counts)
+        self._tally = empty_tally(self._table)
+        many_valued = self._table.level_counts >= 0.3 * len(events)
+        self._averaged = ~many_valued | many_valued.all()
+
+    def grow(
+        self, repeats: Integers | None = None, *, collapse: bool, prune: bool, like_j48: bool = False
+    ) -> Nodes:
+        """One tree, in which each row counts `repeats` times (once by default)."""
+        cases = weighted_cases(self._events, np.ones(len(self._events)) if repeats is None else repeats)
+        tree = grow_by_gain(self._table, self._tally, cases, self._averaged, like_j48)
+        if collapse:
+            collapse_tree(tree)
+        if prune:
+            prune_tree(tree, self._table.columns, cases, like_j48)
+        return reachable(tree).copy()
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A generator that the kernels can use, from any of scikit-learn's forms of `random_state`."""
+    return np.random.default_rng(check_random_state(random_state).randint(2**32, dtype=np.int64))

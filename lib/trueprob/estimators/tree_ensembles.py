@@ -1,0 +1,86 @@
+"""Averages of probability estimation trees: bagged C4.4 or FullC4.5, and random decision trees."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .base import check_whole
+from .encoding import Encoded
+from .kernels.multiway.growth import grow_at_random
+from .kernels.multiway.leaves import leaf_estimates
+from .kernels.multiway.nodes import Floats, Integers, Nodes, weighted_cases
+from .multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees, generator
+
+
+class BaggedTrees(MultiwayTrees):
+    """The mean probability of C4.5 trees, neither collapsed nor pruned, each grown on a bootstrap sample.
+
+    Parameters
+    ----------
+    ntree : The number of trees.
+    laplace : True bags C4.4, and False bags FullC4.5.
+    empty_leaf : As in `C45Tree`.
+    random_state : Seeds the bootstrap samples.
+    """
+
+    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {"laplace": FLAG, "empty_leaf": EMPTY_LEAF}
+
+    def __init__(
+        self, ntree: int = 30, laplace: bool = True, *, empty_leaf: str = "c45", random_state: Any = None
+    ) -> None:
+        self.ntree = ntree
+        self.laplace = laplace
+        self.empty_leaf = empty_leaf
+        self.random_state = random_state
+
+    def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
+        ntree = check_whole("ntree", self.ntree, minimum=1)
+        grower, rng, rows = GainRatioGrower(table, events), generator(self.random_state), len(events)
+        samples = (np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(ntree))
+        return [grower.grow(repeats, collapse=False, prune=False) for repeats in samples]
+
+    def _leaf_estimates(self, tree: Nodes) -> Floats:
+        return leaf_estimates(tree, self.laplace, self.empty_leaf == "parent")
+
+
+class RandomDecisionTrees(MultiwayTrees):
+    """Fan's ensemble: the tests are drawn without looking at the class, and the leaves' shares averaged.
+
+    A path tests a categorical column at most once, and a numeric one any number of times. Every tree sees all
+    the rows. A leaf without training rows answers as its parent would.
+
+    Parameters
+    ----------
+    ntree : The number of trees.
+    depth : With k columns, a path holds at most k tests ("full") or k / 2 rounded up ("half").
+    threshold : Where a number is cut. "uniform": anywhere between the node's extremes. "row": at the value
+        of one of the node's rows.
+    random_state : Seeds the tests.
+    """
+
+    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {
+        "depth": ("full", "half"),
+        "threshold": ("uniform", "row"),
+    }
+
+    def __init__(
+        self, ntree: int = 30, depth: str = "full", *, threshold: str = "uniform", random_state: Any = None
+    ) -> None:
+        self.ntree = ntree
+        self.depth = depth
+        self.threshold = threshold
+        self.random_state = random_state
+
+    def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
+        ntree = check_whole("ntree", self.ntree, minimum=1)
+        columns, level_counts = np.array(table.values.T, order="C"), table.level_counts
+        cases, rng = weighted_cases(events, np.ones(len(events))), generator(self.random_state)
+        limit = len(columns) if self.depth == "full" else math.ceil(len(columns) / 2)
+        return [
+            grow_at_random(columns, level_counts, cases, limit, self.threshold == "row", rng).copy()
+            for _ in range(ntree)
+        ]
+
+    def _leaf_estimates(self, tree: Nodes) -> Floats:
+        return leaf_estimates(tree, False, True)
