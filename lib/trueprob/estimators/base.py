@@ -79,7 +79,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "biu":  # For these it cannot fail, and takes as long as a small fit.
+            check_classification_targets(labels)
         classes = np.unique(labels)
         if len(classes) > 2:
             raise ValueError(f"Only binary classification is supported. y has {len(classes)} classes.")
