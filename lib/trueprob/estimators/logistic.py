@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
 from .base import BinaryClassifier
 from .encoding import Encoded
+from .glm.coefficients import log_odds, original_coefficients
 from .glm.design import Design
 from .glm.likelihood import Likelihood
 from .glm.search import search
-from .glm.terms import Term, column_names, column_positions, main_terms, product_terms
+from .glm.terms import Term, column_names, main_terms, product_terms
 
 
 class Logistic(BinaryClassifier):
@@ -52,32 +52,27 @@ class Logistic(BinaryClassifier):
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
         table = _by_column(table)
         self._terms = self._choose_terms(table, events)
-        design = Design(table, self._terms)
-        everything = range(len(self._terms))
-        fit = Likelihood(design, events).maximise(everything)
-        basis, kept = design.span(everything)
-        coefficients = np.full(len(kept), np.nan)
-        scaled = solve_triangular(basis @ design.columns[kept].T, basis @ fit.point.coefficients)
-        coefficients[kept] = scaled / design.lengths[kept]
+        likelihood = Likelihood(Design(table, self._terms), events)
+        fit = likelihood.maximise(range(len(self._terms)))
+        self._coefficients, kept = original_coefficients(table, self._terms, likelihood, fit)
 
         self.terms_ = tuple(term.name for term in self._terms)
-        self.coefficients_ = pd.Series(coefficients, index=column_names(self._terms))
+        self.coefficients_ = pd.Series(
+            np.where(kept, self._coefficients.astype(float), np.nan), column_names(self._terms)
+        )
         self.deviance_ = fit.point.deviance
-        self.aic_ = self.deviance_ + 2 * len(basis)
+        self.aic_ = self.deviance_ + 2 * int(kept.sum())
         self.converged_, self.separated_ = fit.converged, fit.separated
         self._only_outcome = float(events[0]) if events.min() == events.max() else None
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         if self._only_outcome is not None:
             return np.full(len(table), self._only_outcome)
-        coefficients = np.nan_to_num(self.coefficients_.to_numpy())
-        log_odds = np.full(len(table), coefficients[0])
         with np.errstate(over="ignore", invalid="ignore"):
-            for term, positions in zip(self._terms, column_positions(self._terms), strict=True):
-                log_odds += term.times(table, coefficients[positions])
-        if np.isnan(log_odds).any():
+            estimate = expit(log_odds(table, self._terms, self._coefficients))
+        if np.isnan(estimate).any():
             raise ValueError("X holds values so large that the log odds overflow; check or rescale them.")
-        return expit(log_odds)
+        return estimate
 
 
 class StepwiseLogistic(Logistic):

@@ -43,7 +43,7 @@ class Likelihood:
     """The deviance of 0/1 outcomes, with its derivatives."""
 
     def __init__(self, design: Design, events: NDArray[np.int64]) -> None:
-        self.design = design
+        self.design, self.events = design, events
         self._signs = 2.0 * events - 1.0
         self._weights = np.full(len(events), FIRST_WEIGHT)
         self._information = (FIRST_WEIGHT + RIDGE) * np.eye(design.size)
@@ -113,8 +113,17 @@ def unit_axes(basis: Floats, information: Floats) -> Floats:
 
     For such axes A the covariance is A.T @ A, and Newton's step is (A @ score) @ A.
     """
-    factor, _ = lapack.dpotrf(basis @ information @ basis.T)
-    return blas.dtrsm(1.0, factor, basis.T, side=1).T
+    return blas.dtrsm(1.0, cholesky(basis @ information @ basis.T), basis.T, side=1).T
+
+
+def cholesky(information: Floats) -> Floats:
+    """The upper factor. Where rounding has made a vanishing curvature negative, the ridge grows to cover it."""
+    factor, failed = lapack.dpotrf(information)
+    ridge = RIDGE
+    while failed and ridge < 1:
+        ridge *= 10
+        factor, failed = lapack.dpotrf(information + ridge * np.eye(len(information)))
+    return factor
 
 
 def _point(coefficients: Floats, margins: Floats) -> Point:

@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from ..kernels.linear import Floats, orthonormalise, orthonormalise_groups
 from .design import ALIASED, Design
-from .likelihood import unit_axes
+from .likelihood import cholesky, unit_axes
 
 Owned = tuple[Floats, NDArray[np.int64]]
 """A row for each degree of freedom, and the term that each belongs to."""
@@ -40,9 +40,9 @@ class Neighbours:
         constraints, self._leaving = self._constraints()
         self._constraints_on_axes, _ = orthonormalise_groups(constraints @ self._axes.T, self._leaving, -1.0)
         self._new_directions, self._entering = self._directions(absent)
-        factor, _ = lapack.dpotrf(information, lower=True)
-        whitened_score, _ = lapack.dtrtrs(factor, score, lower=True)
-        whitened, _ = orthonormalise_groups(self._new_directions @ factor, self._entering, -1.0)
+        factor = cholesky(information)
+        whitened_score, _ = lapack.dtrtrs(factor, score, trans=1)
+        whitened, _ = orthonormalise_groups(self._new_directions @ factor.T, self._entering, -1.0)
 
         owners = np.concatenate([self._leaving, self._entering])
         z_values = np.concatenate([self._constraints_on_axes @ self._position, whitened @ whitened_score])

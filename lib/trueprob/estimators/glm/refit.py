@@ -9,7 +9,7 @@ from .likelihood import Likelihood, Point, unit_axes
 
 SETTLED = 1e-5
 """A fit ends when another step promises to lower the deviance by less than this."""
-CAUTION = 4.0
+CAUTION = 10.0
 """How many times the promised fall in deviance we allow that further steps might bring."""
 SLACK = 0.15
 """The share by which the search lets the information be off."""

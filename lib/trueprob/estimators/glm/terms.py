@@ -37,11 +37,19 @@ class Term:
         lookup[list(self.levels or ())] = np.arange(1, len(self.column_names) + 1)
         return lookup[table.values[:, source].astype(np.intp)]
 
-    def times(self, table: Encoded, coefficients: NDArray[np.float64]) -> NDArray[np.float64]:
+    def times(self, table: Encoded, coefficients: NDArray[np.floating]) -> NDArray[np.floating]:
         """The term's columns times a vector or a matrix of coefficients."""
         if self.levels is None:
             return np.multiply.outer(self.numbers(table), coefficients[0])
         return np.insert(coefficients, 0, 0.0, axis=0)[self.positions(table)]
+
+    def transposed_times(self, table: Encoded, values: NDArray[np.floating]) -> NDArray[np.floating]:
+        """The inner product of each of the term's columns with `values`, in the precision of those."""
+        if self.levels is None:
+            return np.array([self.numbers(table) @ values])
+        sums = np.zeros(len(self.levels) + 1, dtype=values.dtype)
+        np.add.at(sums, self.positions(table), values)
+        return sums[1:]
 
 
 def main_terms(table: Encoded) -> list[Term]:
