@@ -99,7 +99,7 @@ class StepwiseLogistic(Logistic):
         design = Design(table, terms)
         _, kept = design.span(range(len(terms)))
         scope = [term for term, columns in enumerate(design.positions) if term < mains or kept[columns].all()]
-        return [terms[term] for term in search(Likelihood(design, events), scope)]
+        return [terms[term] for term in search(Likelihood(design, events), scope)[-1]]
 
     def _check_parameters(self, names: list[str]) -> None:
         if not isinstance(self.interactions, bool | np.bool_):

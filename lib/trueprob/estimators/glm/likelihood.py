@@ -78,15 +78,15 @@ class Likelihood:
         response = self.design.transposed_times(self._signs * (np.log(3) + 4 / 3))
         return self.at(basis @ response @ basis)
 
-    def descend(self, point: Point, step: Floats) -> tuple[Point, float]:
-        """Take the step, halved as often as needed for the deviance not to rise; also the share taken."""
+    def descend(self, point: Point, step: Floats) -> Point:
+        """Take the step, halved as often as needed for the deviance not to rise."""
         change = self._margins(step)
         for halvings in range(60):
             share = 0.5**halvings
             moved = _point(point.coefficients + share * step, point.margins + share * change)
             if moved.deviance <= point.deviance * (1 + 1e-12):
-                return moved, share
-        return point, 0.0
+                return moved
+        return point
 
     def maximise(self, terms: Sequence[int]) -> Fit:
         """Newton's method with glm's start and glm's stopping rule."""
@@ -95,7 +95,7 @@ class Likelihood:
         converged = False
         for _ in range(MAX_PASSES - 1):
             axes = unit_axes(basis, self.information(point))
-            previous, (point, _) = point, self.descend(point, axes @ self.score(point) @ axes)
+            previous, point = point, self.descend(point, axes @ self.score(point) @ axes)
             converged = previous.deviance - point.deviance < RELATIVE_TOLERANCE * (point.deviance + 0.1)
             if converged:
                 break

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..kernels.linear import Floats, orthonormalise
 from .likelihood import Likelihood, Point, unit_axes
 
@@ -13,7 +11,7 @@ CAUTION = 10.0
 """How many times the promised fall in deviance we allow that further steps might bring."""
 SLACK = 0.15
 """The share by which the search lets the information be off."""
-STEPS_PER_INFORMATION = 6
+CHEAP_STEPS = 3
 MAX_STEPS = 100
 
 
@@ -36,38 +34,32 @@ class Refit:
         return self.point.deviance - CAUTION * self.promised
 
 
-def refit(
-    likelihood: Likelihood, point: Point, axes: Floats, to_beat: float, *, fresh: bool = False
-) -> Refit:
-    """Maximise over the span of `axes`, giving up once the deviance clearly stays above `to_beat`.
+def refit(likelihood: Likelihood, point: Point, axes: Floats, to_beat: float) -> Refit:
+    """Maximise from a neighbour's one-step estimate, giving up once the deviance clearly stays above `to_beat`.
 
-    Quasi-Newton steps cost rows × columns, a new information matrix rows × columns², so the curvature that
-    `axes` carry from the neighbouring model is replaced only when it stops working, or at once if `fresh`.
+    The neighbour's curvature, which `axes` carry, is enough to settle most candidates in a step or two.
     """
-    score = likelihood.score(point)
-    age = STEPS_PER_INFORMATION if fresh else 0
-    for _ in range(MAX_STEPS):
-        if age >= STEPS_PER_INFORMATION:
-            axes, age = unit_axes(orthonormalise(axes)[0], likelihood.information(point, SLACK)), 0
-        slope = axes @ score
-        result = Refit(point, score, float(slope @ slope))
+    for _ in range(CHEAP_STEPS):
+        result, step = _assess(likelihood, point, axes)
         if result.promised < SETTLED or result.floor > to_beat:
+            return result
+        point = likelihood.descend(point, step)
+    return settle(likelihood, point, orthonormalise(axes)[0])
+
+
+def settle(likelihood: Likelihood, point: Point, basis: Floats) -> Refit:
+    """Newton's method over the span of `basis`, to the end: near separation a fit can crawl and then go far."""
+    for _ in range(MAX_STEPS):
+        result, step = _assess(likelihood, point, unit_axes(basis, likelihood.information(point, SLACK)))
+        if result.promised < SETTLED:
             break
-        moved, share = likelihood.descend(point, slope @ axes)
-        if share == 0:
-            return Refit(point, score, 0.0)
-        point, score = moved, likelihood.score(moved)
-        if share < 1 or (fresh and result.promised > 1):
-            age = STEPS_PER_INFORMATION
-        else:
-            axes, age = _bfgs(axes, slope, slope - axes @ score), age + 1
+        point = likelihood.descend(point, step)
+        if point is result.point:
+            return Refit(point, result.score, 0.0)
     return result
 
 
-def _bfgs(axes: Floats, step: Floats, slope_change: Floats) -> Floats:
-    """The BFGS update in product form, which keeps the axes' span. The vectors are given on the axes."""
-    curvature = step @ slope_change
-    if curvature <= 0:
-        return axes
-    stretch = step / np.sqrt(curvature * (step @ step)) - slope_change / curvature
-    return axes + np.outer(stretch, step @ axes)
+def _assess(likelihood: Likelihood, point: Point, axes: Floats) -> tuple[Refit, Floats]:
+    score = likelihood.score(point)
+    slope = axes @ score
+    return Refit(point, score, float(slope @ slope)), slope @ axes

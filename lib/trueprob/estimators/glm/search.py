@@ -4,7 +4,7 @@ import numpy as np
 
 from .likelihood import Likelihood
 from .neighbours import Neighbours
-from .refit import SLACK, Refit, refit
+from .refit import SLACK, Refit, refit, settle
 
 MAX_ROUNDS = 1000
 LEEWAY = 1.5
@@ -15,13 +15,13 @@ WILD = 20.0
 """A one-step estimate is no use as a start when its deviance is this far above twice the expected change."""
 
 
-def search(likelihood: Likelihood, scope: list[int]) -> list[int]:
-    """The terms on which the search ends, when it starts from all those in `scope`."""
+def search(likelihood: Likelihood, scope: list[int]) -> list[list[int]]:
+    """The models through which the search passes, from all the terms in `scope` to the chosen ones."""
     state = _Search(likelihood, scope)
-    for _ in range(MAX_ROUNDS):
-        if not state.make_best_move():
-            break
-    return state.terms
+    path = [scope]
+    while len(path) <= MAX_ROUNDS and state.make_best_move():
+        path.append(state.terms)
+    return path
 
 
 class _Search:
@@ -32,7 +32,7 @@ class _Search:
         self.terms = list(scope)
         self._absent: list[int] = []
         basis, _ = self._design.span(scope)
-        self._fit = refit(likelihood, likelihood.first_pass(basis), basis, np.inf, fresh=True)
+        self._fit = settle(likelihood, likelihood.first_pass(basis), basis)
         # By term, the last model fitted on the other side of its move, and the floor under its deviance.
         self._floors: dict[int, tuple[set[int], float]] = {}
 
@@ -77,12 +77,12 @@ class _Search:
         terms = _toggled(self.terms, term)
         coefficients, axes = neighbours.start(term)
         point = self._likelihood.at(coefficients)
-        wild = not point.deviance < self._fit.deviance + 2 * neighbours.statistics[term] + WILD
-        if wild:
-            point = (
-                self._fit.point if term in terms else self._likelihood.first_pass(self._design.span(terms)[0])
-            )
-        candidate = refit(self._likelihood, point, axes, to_beat, fresh=wild)
+        if point.deviance < self._fit.deviance + 2 * neighbours.statistics[term] + WILD:
+            candidate = refit(self._likelihood, point, axes, to_beat)
+        else:
+            basis, _ = self._design.span(terms)
+            point = self._fit.point if term in terms else self._likelihood.first_pass(basis)
+            candidate = settle(self._likelihood, point, basis)
         self._floors[term] = (set(terms), candidate.floor)
         return candidate
 
