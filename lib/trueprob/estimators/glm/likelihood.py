@@ -117,7 +117,7 @@ def unit_axes(basis: Floats, information: Floats) -> Floats:
 
 
 def cholesky(information: Floats) -> Floats:
-    """The upper factor. Where rounding has made a vanishing curvature negative, the ridge grows to cover it."""
+    """The upper factor. Where rounding has made a tiny curvature negative, the ridge grows to cover it."""
     factor, failed = lapack.dpotrf(information)
     ridge = RIDGE
     while failed and ridge < 1:

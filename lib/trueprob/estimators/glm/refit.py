@@ -35,7 +35,7 @@ class Refit:
 
 
 def refit(likelihood: Likelihood, point: Point, axes: Floats, to_beat: float) -> Refit:
-    """Maximise from a neighbour's one-step estimate, giving up once the deviance clearly stays above `to_beat`.
+    """Maximise from a one-step estimate, giving up once the deviance clearly stays above `to_beat`.
 
     The neighbour's curvature, which `axes` carry, is enough to settle most candidates in a step or two.
     """
@@ -48,7 +48,7 @@ def refit(likelihood: Likelihood, point: Point, axes: Floats, to_beat: float) ->
 
 
 def settle(likelihood: Likelihood, point: Point, basis: Floats) -> Refit:
-    """Newton's method over the span of `basis`, to the end: near separation a fit can crawl and then go far."""
+    """Newton's method on the span of `basis`, to the end: near separation a fit can crawl, then go far."""
     for _ in range(MAX_STEPS):
         result, step = _assess(likelihood, point, unit_axes(basis, likelihood.information(point, SLACK)))
         if result.promised < SETTLED:
