@@ -20,7 +20,7 @@ def ask_r(script, **tables):
         for name, table in tables.items():
             _write_for_r(table, Path(folder) / name)
         subprocess.run(["Rscript", HERE / "bridge.R", HERE / script, folder, *tables], check=True)
-        return pd.read_csv(Path(folder) / "answer.csv", float_precision="round_trip")
+        return pd.read_csv(Path(folder) / "answer.csv")
 
 
 def _write_for_r(table, stem):
