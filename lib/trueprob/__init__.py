@@ -7,5 +7,6 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "IProgress not found")
     from trueprob.data import load_dataset
 from trueprob.studies.simulation import simulate
+from trueprob.studies.truths import true_probabilities
 
-__all__ = ["load_dataset", "simulate"]
+__all__ = ["load_dataset", "simulate", "true_probabilities"]

@@ -1,0 +1,88 @@
+"""The true probabilities: models that are fitted once to a whole data set and then taken as the truth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..data import CATALOGUE, Dataset, Source, load_dataset
+from ..errors import InputError, require_known
+from ..estimators import CartTree, StepwiseLogistic
+from . import census_equations
+
+CENSUS_DATASETS = ("census", "census_nhis")
+"""These have no outcome to fit, so their truths are equations."""
+
+MINBUCKET = 7
+"""rpart's default for the smallest leaf."""
+
+# The thesis's rule gives 11, but only 10 gives the figures that it prints.
+_RECOVERED_DEPTHS = {"internet": 10}
+
+
+@dataclass(frozen=True)
+class Truth:
+    """`probabilities(name, data)` gives one for each row. Raise `version` whenever they change."""
+
+    label: str
+    version: int
+    probabilities: Callable[[str, Dataset], ArrayLike]
+
+
+def fit_lgm(data: Dataset) -> StepwiseLogistic:
+    """Logistic regression on the main effects that a stepwise search by AIC keeps."""
+    if incomplete := [str(column) for column in data.X if data.X[column].isna().any()]:
+        raise InputError(f"The logistic truth needs complete rows; fill the gaps in {', '.join(incomplete)}.")
+    return StepwiseLogistic().fit(data.X, _outcome(data))
+
+
+def fit_tm(name: str, data: Dataset) -> CartTree:
+    """An unpruned tree, of the greatest depth at which a full tree's leaves would average 7 rows or more."""
+    depth = _RECOVERED_DEPTHS.get(name, max(1, int(np.log2(len(data.X) / MINBUCKET))))
+    return CartTree(maxdepth=depth, cp=-1).fit(data.X, _outcome(data))
+
+
+def _outcome(data: Dataset) -> NDArray[np.int64]:
+    if data.y is None or set(np.unique(data.y)) != {0, 1}:
+        raise InputError(
+            "A truth is fitted to an outcome with both 0s and 1s; have the recipe return one as y."
+        )
+    return data.y
+
+
+def _lgm(name: str, data: Dataset) -> ArrayLike:
+    if name in CENSUS_DATASETS:
+        return census_equations.lgm(data.X)
+    return fit_lgm(data).predict_proba(data.X)[:, 1]
+
+
+def _tm(name: str, data: Dataset) -> ArrayLike:
+    if name in CENSUS_DATASETS:
+        return census_equations.tm(data.X)
+    return fit_tm(name, data).predict_proba(data.X)[:, 1]
+
+
+TRUTHS: dict[str, Truth] = {"lgm": Truth("LGM", 1, _lgm), "tm": Truth("TM", 1, _tm)}
+
+
+def true_probabilities(dataset: str, truth: str) -> NDArray[np.float64]:
+    """Each row's true probability under "lgm" or "tm". The array is computed once, and is read-only.
+
+    >>> true_probabilities("german", "lgm").mean().round(4).item()
+    0.3
+    """
+    source = CATALOGUE[require_known("data set", dataset, CATALOGUE)]
+    return _computed(dataset, source, TRUTHS[require_known("truth", truth, TRUTHS)])
+
+
+@cache
+def _computed(name: str, source: Source, truth: Truth) -> NDArray[np.float64]:
+    """`source` is part of the cache's key, so that a name registered anew is computed anew."""
+    data = load_dataset(name)
+    probabilities = np.array(truth.probabilities(name, data), dtype=np.float64)
+    if probabilities.shape != (len(data.X),) or not ((probabilities >= 0) & (probabilities <= 1)).all():
+        raise InputError(f"The truth {truth.label} must give each row of {name!r} one number from 0 to 1.")
+    probabilities.flags.writeable = False
+    return probabilities
