@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 WIDTH = 7.6
@@ -42,3 +43,12 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **shared
     mpl.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **shared)
+
+
+def probability_axes(ax: Axes, title: str) -> None:
+    """A unit square with its diagonal, for estimates against the truth."""
+    ax.axline((0, 0), (1, 1), color=GREY, linewidth=0.8, zorder=0)
+    ticks = [0, 0.25, 0.5, 0.75, 1]
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=ticks, yticks=ticks, title=title, aspect="equal")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_major_formatter("{x:g}")

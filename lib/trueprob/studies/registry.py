@@ -1,5 +1,8 @@
 """Every study, by the name that `trueprob simulate` takes."""
 
+from .circle import CIRCLE
 from .study import Study
+from .thesis import THESIS
+from .tuning import TUNING
 
-STUDIES: dict[str, Study] = {}
+STUDIES: dict[str, Study] = {study.name: study for study in (THESIS, TUNING, CIRCLE)}

@@ -30,6 +30,10 @@ class Study:
     other_models: Collection[str] = ()
     tables: Mapping[str, Callable[[Sequence[Result]], pd.DataFrame]] = field(default_factory=dict)
 
+    @property
+    def all_datasets(self) -> list[str]:
+        return list(dict.fromkeys([*self.datasets, *self.other_datasets]))
+
 
 def data_settings(dataset: str) -> dict[str, Any]:
     """The part of a result's key that identifies its data."""

@@ -1,0 +1,61 @@
+"""A scenario is a data set with a truth. A replicate of it draws fresh outcomes and a fresh split."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data import load_dataset
+from ..estimators.encoding import Encoded, encode
+from .study import data_settings
+from .truths import TRUTHS, true_probabilities
+
+TRAINING_SHARE = 0.8
+
+
+class Draw(NamedTuple):
+    """One replicate: an outcome for every row, and the positions of the rows in each part."""
+
+    outcome: NDArray[np.int64]
+    training: NDArray[np.intp]
+    validation: NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """Predictors, and each row's true probability."""
+
+    table: Encoded
+    truth: NDArray[np.float64]
+
+    def draw(self, random: np.random.Generator) -> Draw:
+        rows = len(self.truth)
+        outcome = (random.random(rows) < self.truth).astype(np.int64)
+        in_training = random.permutation(rows) < int(TRAINING_SHARE * rows)
+        return Draw(outcome, np.flatnonzero(in_training), np.flatnonzero(~in_training))
+
+    def estimate(self, estimator: Any, draw: Draw) -> NDArray[np.float64]:
+        """Fit the estimator to the training rows, and return its probabilities for the validation rows."""
+        estimator.fit(self.table.take(draw.training), draw.outcome[draw.training])
+        return np.ascontiguousarray(estimator.predict_proba(self.table.take(draw.validation))[:, 1])
+
+    def rows_with_unseen_level(self, draw: Draw) -> int:
+        """Validation rows with a level that no training row has."""
+        unseen = np.zeros(len(draw.validation), dtype=bool)
+        for position in np.flatnonzero(self.table.level_counts):
+            codes = self.table.values[:, position].astype(np.intp)
+            seen = np.bincount(codes[draw.training], minlength=codes.max() + 1) > 0
+            unseen |= ~seen[codes[draw.validation]]
+        return int(unseen.sum())
+
+
+@cache
+def load_scenario(dataset: str, truth: str) -> Scenario:
+    return Scenario(encode(load_dataset(dataset).X), true_probabilities(dataset, truth))
+
+
+def scenario_settings(dataset: str, truth: str) -> dict[str, Any]:
+    """The part of a result's key that identifies its scenario."""
+    return data_settings(dataset) | {"truth_version": TRUTHS[truth].version, "training_share": TRAINING_SHARE}
