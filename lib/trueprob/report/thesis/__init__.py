@@ -1,0 +1,1 @@
+"""Tables, figures and sentences for the replication of Radatz (2022)."""
