@@ -64,5 +64,6 @@ def _as_myst(output: NotebookNode, folder: Path) -> str:
         (folder / f"{about.name}.csv").write_text(about.csv, encoding="utf-8", newline="")
         caption = f"{about.caption} {{download}}`CSV <{about.name}.csv>`"
         # Tildes, because a fence of backticks may not have backticks in its first line.
-        return f"~~~~{{table}} {caption}\n:name: {about.name}\n\n{output.data['text/markdown']}\n~~~~"
+        table = f"~~~~{{table}} {caption}\n:name: {about.name}\n\n{output.data['text/markdown']}\n~~~~"
+        return f"~~~~~{{dropdown}} {about.folded}\n{table}\n~~~~~" if about.folded else table
     return output.data["text/markdown"] if about.kind == "text" else ""

@@ -35,10 +35,13 @@ def figure(drawing: Figure, name: str, caption: str, *, alt: str) -> None:
     _display({"text/markdown": _one_line(caption)}, kind="caption")
 
 
-def table(frame: pd.DataFrame, name: str, caption: str, *, digits: int | Mapping[str, int] = 3) -> None:
+def table(
+    frame: pd.DataFrame, name: str, caption: str, *, digits: int | Mapping[str, int] = 3, folded: str = ""
+) -> None:
     """A numbered table of the frame's columns, without its index. Text cells are Markdown.
 
-    `digits` is the number of decimals in float columns, for all of them or by column.
+    `digits` is the number of decimals in float columns, for all of them or by column. With `folded`, the
+    book hides the table behind a bar with that title.
     """
     decimals = digits if isinstance(digits, Mapping) else dict.fromkeys(frame, digits)
     cells = pd.DataFrame({column: _cells(frame[column], decimals.get(column, 3)) for column in frame})
@@ -46,8 +49,8 @@ def table(frame: pd.DataFrame, name: str, caption: str, *, digits: int | Mapping
     headers = [_escaped(column) for column in cells]
     markdown = cells.to_markdown(index=False, headers=headers, colalign=sides, disable_numparse=True)
     _display({"text/markdown": _one_line(caption)}, kind="caption")
-    csv = frame.to_csv(index=False)
-    _display({"text/markdown": markdown}, kind="table", name=name, caption=_one_line(caption), csv=csv)
+    about = {"name": name, "caption": _one_line(caption), "csv": frame.to_csv(index=False), "folded": folded}
+    _display({"text/markdown": markdown}, kind="table", **about)
 
 
 def provenance(results: Iterable[Result], what: str = "The numbers on this page") -> None:
