@@ -3,6 +3,9 @@
 format: jb-book
 root: index
 parts:
+  - caption: The thesis
+    chapters:
+      - file: thesis/data
   - caption: Reference
     chapters:
       - file: references

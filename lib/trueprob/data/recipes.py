@@ -1,7 +1,7 @@
 """One recipe per data set: from the file's table to predictors and an outcome.
 
 A change here that alters a data set needs a higher `recipe_version` in its catalogue entry.
-The book's data chapter says which steps the thesis states, and which we recovered or guessed.
+The entry's `preparation` gives the reason for each step, and says whether the thesis states it.
 """
 
 from collections.abc import Sequence

@@ -50,6 +50,7 @@ class Source:
     synthetic: bool = False
     event: str = ""
     notes: Sequence[str] = ()
+    preparation: Sequence[tuple[str, str]] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
