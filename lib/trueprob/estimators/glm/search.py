@@ -9,8 +9,10 @@ from .refit import SLACK, Refit, refit, settle
 MAX_ROUNDS = 1000
 LEEWAY = 1.5
 """By what factor a Wald statistic may overstate, or a score statistic understate, the change in deviance."""
-TIE = 1e-7
-"""A move must beat the best so far by this much, so that rounding does not choose between equal models."""
+NIL = 0.003
+"""Under separation, a term that is worth nothing can still show a Wald statistic of about this size."""
+CLOSE = 1e-4
+"""Moves whose AICs are this close are compared on glm's own fits, from glm's own start."""
 WILD = 20.0
 """A one-step estimate is no use as a start when its deviance is this far above twice the expected change."""
 
@@ -53,20 +55,30 @@ class _Search:
 
     def _best_move(self, neighbours: Neighbours) -> tuple[int | None, Refit]:
         """Refit the moves from the most hopeful on, until none is left that could beat the best."""
-        best: tuple[int | None, Refit] = (None, self._fit)
-        to_beat = self._fit.deviance
         adds = np.zeros(len(neighbours.degrees), dtype=bool)
         adds[self._absent] = True
         penalties = np.where(adds, 2, -2) * neighbours.degrees
-        hopes = to_beat + np.where(adds, -LEEWAY, 1 / LEEWAY) * neighbours.statistics + penalties
-        for term in np.argsort(hopes.round(6), kind="stable").tolist():
+        statistics = neighbours.statistics
+        hopes = (
+            self._fit.deviance + penalties + np.where(adds, -statistics * LEEWAY, statistics / LEEWAY - NIL)
+        )
+        # An AIC here leaves out the current model's penalty.
+        aics, fits, to_beat = {}, {}, self._fit.deviance
+        for term in np.argsort(hopes).tolist():
             if hopes[term] >= to_beat:
                 break
             if self._floor(term) + penalties[term] < to_beat:
-                candidate = self._refit(neighbours, term, to_beat - penalties[term])
-                if candidate.deviance + penalties[term] < to_beat - TIE:
-                    best, to_beat = (term, candidate), candidate.deviance + penalties[term]
-        return best
+                fits[term] = self._refit(neighbours, term, to_beat - penalties[term])
+                aics[term] = fits[term].deviance + penalties[term]
+                to_beat = min(to_beat, aics[term] + CLOSE)
+        leaders = [term for term in self.terms + sorted(self._absent) if aics.get(term, np.inf) < to_beat]
+        if len(leaders) > 1:
+            # Under separation several terms can be worth nothing, and where glm stops decides among them.
+            leaders.sort(key=lambda term: round(self._glm_deviance(term) + penalties[term], 9))
+        return (leaders[0], fits[leaders[0]]) if leaders else (None, self._fit)
+
+    def _glm_deviance(self, term: int) -> float:
+        return self._likelihood.maximise(_toggled(self.terms, term)).point.deviance
 
     def _floor(self, term: int) -> float:
         """A model fits no better than one that contains it, so an earlier refit often bounds a later one."""
