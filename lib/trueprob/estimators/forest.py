@@ -12,7 +12,7 @@ from .base import BinaryClassifier, check_whole
 from .encoding import Encoded
 from .kernels.forest.growth import grow_trees
 from .kernels.forest.layout import Grove, Table, make_grove, make_table, make_work
-from .kernels.forest.prediction import add_leaf_values, as_cells
+from .kernels.forest.prediction import count_votes
 
 _GROVE_SPLITS = 2**18
 """Trees are stored in groves of about so many splits, since their sizes are not known beforehand."""
@@ -75,17 +75,12 @@ class Forest(BinaryClassifier):
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         if not self._groves:
             return np.full(len(table), self._event_share)
-        level_counts = table.level_counts
-        cells = as_cells(np.ascontiguousarray(table.values), level_counts)
-        return np.concatenate(self._in_threads(lambda part: self._mean_leaf(part, level_counts), cells))
+        votes = self._in_threads(
+            lambda rows: count_votes(self._groves, rows, table.level_counts), table.values
+        )
+        return np.concatenate(votes) / sum(len(grove.roots) for grove in self._groves)
 
-    def _mean_leaf(self, cells: NDArray[np.int64], level_counts: NDArray[np.int64]) -> NDArray[np.float64]:
-        sums = np.zeros(len(cells))
-        for grove in self._groves:
-            add_leaf_values(grove, cells, level_counts, sums)
-        return sums / sum(len(grove.roots) for grove in self._groves)
-
-    def _in_threads(self, task: Any, items: NDArray[np.int64]) -> list[Any]:
+    def _in_threads(self, task: Any, items: NDArray[Any]) -> list[Any]:
         """The task's result for each thread's share of the items, in order."""
         threads = min(effective_n_jobs(self.n_jobs), len(items))
         shares = np.array_split(items, threads)

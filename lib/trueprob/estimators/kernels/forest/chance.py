@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from .pointers import inlined, signed
+from .compiling import inlined, subroutine
+from .pointers import advance, signed
+from .tallies import make_entry, tally_of
 
 # What a node's key is asked for. Column draws count upwards, so a new purpose takes a negative number.
 LEFT_CHILD, RIGHT_CHILD, TIED_VOTE, FIRST_COLUMN = range(4)
@@ -41,21 +43,22 @@ def draw_columns(table: Any, work: Any, key: int) -> None:
         work.deck[work.drawn[turn]] = work.drawn[turn]
 
 
-@inlined
+@subroutine
 def draw_bootstrap(table: Any, work: Any, key: int) -> tuple[int, int]:
-    """Tally each row's draws and list the rows drawn. Returns their number and their total tally."""
+    """Make an entry for each row drawn. Returns their number and their total tally."""
+    picks = advance(work.entries, table.row_count)
     for row in range(table.row_count):
-        work.tallies[row] = 0
+        work.draws[row] = 0
     for turn in range(table.row_count):
-        work.rows[turn] = draw_below(table.row_count, key, turn)
+        picks[turn] = draw_below(table.row_count, key, turn)
     for turn in range(table.row_count):
-        work.tallies[work.rows[turn]] += 1
+        work.draws[picks[turn]] += 1
     total = 0
     for row in range(table.row_count):
-        work.tallies[row] *= table.single_draws[row]
-        total += signed(work.tallies[row])
+        picks[row] = make_entry(row, work.draws[row], table.events[row])
+        total += tally_of(work, picks[row])
     size = 0
     for row in range(table.row_count):
-        work.rows[size] = row
-        size += work.tallies[row] != 0
+        work.entries[size] = picks[row]
+        size += work.draws[row] != 0
     return size, total

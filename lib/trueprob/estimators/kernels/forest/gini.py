@@ -6,8 +6,9 @@ packs the column's turn in the draw above the last code on the left, so the lowe
 
 from typing import Any
 
+from .compiling import inlined
 from .lanes import as_bits, as_floats, filled, float_bits, smallest, where
-from .pointers import half_width, inlined
+from .pointers import half_width
 
 ALL_SUBSETS_LEVELS = 10
 """randomForest tries all subsets of so many declared levels; with more, it parts only unequal shares."""

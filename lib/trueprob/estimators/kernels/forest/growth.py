@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import kernel
 from .chance import LEFT_CHILD, derive, draw_bootstrap, draw_columns
+from .compiling import entry_point, inlined, subroutine
 from .gini import was_found, winner
 from .histograms import count_tracked, subtract_tracked
 from .layout import PENDING_FIELDS, Grove, Table, Work
 from .partition import split_by_level, split_by_value
-from .pointers import advance, as_pointers, inlined
-from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, draws_and_events, leaf_link, may_split
+from .pointers import advance, as_pointers
+from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, leaf_link, may_split, set_thresholds
 from .search import search
+from .tallies import draws_and_events
 from .twigs import grow_twig
 
 
-@kernel
+@entry_point
 def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64]) -> int:
     """Grow a tree for each seed while the grove has room, and return how many were finished.
 
@@ -32,6 +33,7 @@ def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64])
             if not _grow_tree(table_, work_, grove_, capacity, derive(seeds[tree], attempt)):
                 return tree
             attempt += 1
+        set_thresholds(table_, grove_, root)
     return len(seeds)
 
 
@@ -45,7 +47,7 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
     _reset_columns(table, work)
     # The root has no parent, so its link goes to a place that its own left link then overwrites.
     _put(work, 0, (0, size, total, derive(key, 1), grove.used[SPLITS] * LINK_FIELDS))
-    count_tracked(table, work, work.rows, size, work.histograms)
+    count_tracked(table, work, work.entries, size, work.histograms)
     height = 0
     while height >= 0:
         node = advance(work.pending, height * PENDING_FIELDS)
@@ -53,14 +55,14 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
         if max(grove.used[SPLITS], grove.used[LISTED]) + size > capacity:
             return False
         if size <= table.twig_size:
-            grow_twig(table, work, grove, advance(work.rows, start), size, total, key, link)
+            grow_twig(table, work, grove, advance(work.entries, start), size, total, key, link)
             height -= 1
         else:
             height = _split_node(table, work, grove, height, start, size, total, key, link)
     return True
 
 
-@inlined
+@subroutine
 def _reset_columns(table: Any, work: Any) -> None:
     for column in range(table.column_count):
         work.spans[column] = table.spans[column]
@@ -80,20 +82,20 @@ def _split_node(
     table: Any, work: Any, grove: Any, height: int, start: int, size: int, total: int, key: int, link: int
 ) -> int:
     """Replace the top node of the stack by those of its children that may be split. Returns the new top."""
-    rows = advance(work.rows, start)
+    entries = advance(work.entries, start)
     draw_columns(table, work, key)
-    best = search(table, work, height, rows, size, total)
+    best = search(table, work, height, entries, size, total)
     if not was_found(best):
         return height - 1
     turn, cut, left_total = winner(best)
     column = work.drawn[turn]
     start += table.row_count if start < table.row_count else -table.row_count
-    target = advance(work.rows, start)
+    target = advance(work.entries, start)
     if table.level_counts[column]:
         span = work.spans[height * table.column_count + column]
-        left_size, rule = split_by_level(table, work, grove, column, span, cut, rows, size, target)
+        left_size, rule = split_by_level(table, work, grove, column, span, cut, entries, size, target)
     else:
-        left_size, rule = split_by_value(table, work, column, cut, rows, size, target)
+        left_size, rule = split_by_value(table, work, column, cut, entries, size, target)
     links = add_split(grove, link, column, rule)
     left = (start, left_size, left_total, derive(key, LEFT_CHILD), links)
     right = (start + left_size, size - left_size, total - left_total, derive(key, LEFT_CHILD + 1), links + 1)
@@ -114,7 +116,7 @@ def _stack_children(table: Any, work: Any, height: int, smaller: Any, larger: An
     top = height + keep_larger
     if larger[1] > table.twig_size:
         histograms = advance(work.histograms, top * table.bin_count)
-        count_tracked(table, work, advance(work.rows, smaller[0]), smaller[1], histograms)
+        count_tracked(table, work, advance(work.entries, smaller[0]), smaller[1], histograms)
         if keep_larger:
             subtract_tracked(table, advance(work.histograms, height * table.bin_count), histograms)
             for column in range(table.column_count):

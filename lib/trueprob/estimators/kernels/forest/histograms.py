@@ -2,20 +2,25 @@
 
 from typing import Any
 
+from .compiling import inlined
 from .lanes import LANES, load, store
-from .pointers import advance, count_bits, inlined, signed
+from .layout import GROUP
+from .pointers import advance, count_bits, signed
+from .tallies import row_of, tally_of
 
 
 @inlined
-def count_tracked(table: Any, work: Any, rows: Any, size: int, histograms: Any) -> None:
+def count_tracked(table: Any, work: Any, entries: Any, size: int, histograms: Any) -> None:
     """Fill the histograms of all tracked columns in one pass over the rows."""
     for start in range(0, table.bin_count, LANES):
         store(histograms, start, 0)
     for position in range(size):
-        row = signed(rows[position])
-        tally, bins = work.tallies[row], advance(table.bins, row * table.tracked_count)
-        for column in range(table.tracked_count):
-            histograms[bins[column]] += tally
+        entry = entries[position]
+        tally, bins = tally_of(work, entry), advance(table.bins, row_of(entry) * table.tracked_count)
+        for first in range(0, table.tracked_count, GROUP):
+            histograms[bins[first]] += tally
+            histograms[bins[first + 1]] += tally
+            histograms[bins[first + 2]] += tally
 
 
 @inlined
@@ -26,32 +31,32 @@ def subtract_tracked(table: Any, histograms: Any, part: Any) -> None:
 
 
 @inlined
-def count_column(work: Any, codes: Any, rows: Any, size: int) -> None:
+def count_column(work: Any, codes: Any, entries: Any, size: int) -> None:
     """Fill `work.histogram` for one untracked column."""
     for position in range(size):
-        row = rows[position]
-        work.histogram[codes[row]] += work.tallies[row]
+        entry = entries[position]
+        work.histogram[codes[row_of(entry)]] += tally_of(work, entry)
 
 
 @inlined
-def renumber_and_count(work: Any, codes: Any, span: int, rows: Any, size: int) -> int:
+def renumber_and_count(work: Any, codes: Any, span: int, entries: Any, size: int) -> int:
     """As `count_column`, after closing the gaps between the codes of these rows. Returns the new span.
 
     The node's descendants keep the new codes, so a histogram is never much longer than its node.
     """
     for position in range(size):
-        code = signed(codes[rows[position]])
+        code = signed(codes[row_of(entries[position])])
         work.occupied[code >> 6] |= 1 << (code & 63)
     words, new_span = (span + 63) >> 6, 0
     for word in range(words):
         work.earlier[word] = new_span
         new_span += count_bits(work.occupied[word])
     for position in range(size):
-        row = rows[position]
-        code = signed(codes[row])
+        entry = entries[position]
+        code = signed(codes[row_of(entry)])
         rank = work.earlier[code >> 6] + count_bits(work.occupied[code >> 6] & ((1 << (code & 63)) - 1))
-        codes[row] = rank
-        work.histogram[rank] += work.tallies[row]
+        codes[row_of(entry)] = rank
+        work.histogram[rank] += tally_of(work, entry)
     for word in range(words):
         work.occupied[word] = 0
     return new_span

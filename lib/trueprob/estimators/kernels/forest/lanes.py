@@ -56,7 +56,7 @@ def _define(operation: Any, on_integers: str, on_floats: str = "", comparison: s
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         left, right = signature.args
         operands = arguments[0], _spread(context, builder, arguments[1], right, left)
-        instruction = getattr(builder, on_floats if left.dtype == types.float32 else on_integers)
+        instruction = getattr(builder, on_floats if isinstance(left.dtype, types.Float) else on_integers)
         return instruction(comparison, *operands) if comparison else instruction(*operands)
 
 
@@ -68,7 +68,12 @@ _define(operator.and_, "and_")
 _define(operator.or_, "or_")
 _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")
-for _operation, _symbol in ((operator.eq, "=="), (operator.gt, ">"), (operator.ge, ">=")):
+for _operation, _symbol in (
+    (operator.eq, "=="),
+    (operator.gt, ">"),
+    (operator.ge, ">="),
+    (operator.le, "<="),
+):
     _define(_operation, "icmp_unsigned", "fcmp_ordered", _symbol)
 
 

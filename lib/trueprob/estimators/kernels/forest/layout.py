@@ -1,8 +1,7 @@
 """The arrays that the kernels read and write, and their sizes.
 
 A *code* is a level's position, or a value's rank among the distinct values of its column, and a column's
-*span* is the number of its codes. A *tally* packs two counts into one integer, so that one addition sums
-both: bootstrap draws in the low half, and the events among them in the high half.
+*span* is the number of its codes.
 """
 
 from typing import Any, NamedTuple
@@ -21,6 +20,9 @@ TRACKED_SPAN = 128
 TRACKED_PER_DRAWN = 8
 """Tracking pays for all such columns at every node, so it is off when they outnumber `mtry` by more."""
 
+GROUP = 3
+"""Tracked columns are counted in groups of so many, to save on loop steps."""
+
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
 
@@ -37,19 +39,19 @@ class Table(NamedTuple):
     codes: NDArray[Any]  # [column, row]
     spans: NDArray[np.int64]
     level_counts: NDArray[np.int64]  # 0 for a number
-    single_draws: NDArray[Any]  # each row's tally if it is drawn once
+    events: NDArray[np.uint8]
     tracked_count: int
     bin_count: int  # the length of all tracked histograms together
     first_bins: NDArray[np.int64]  # where a column's histogram starts; -1 if it is not tracked
-    bins: NDArray[np.uint32]  # [row, tracked column]
+    bins: NDArray[np.uint16]  # [row, tracked column]
     first_keys: NDArray[np.int64]  # where a factor's part of `Work.level_keys` starts
 
 
 class Work(NamedTuple):
     """One thread's scratch space."""
 
-    tallies: NDArray[Any]  # [row]
-    rows: NDArray[np.uint32]  # two halves; a split moves a node's rows from one to the other
+    draws: NDArray[np.uint16]  # [row]
+    entries: NDArray[np.int64]  # two halves; a split moves a node's rows from one to the other
     codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
     deck: NDArray[np.int64]
     drawn: NDArray[np.int64]
@@ -82,8 +84,8 @@ class Grove(NamedTuple):
 PENDING_FIELDS = 5
 
 
-def _padded(spans: Any) -> Any:
-    return -(-spans // LANES) * LANES
+def _padded(lengths: Any, unit: int = LANES) -> Any:
+    return -(-lengths // unit) * unit
 
 
 def _starts(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -100,7 +102,7 @@ def make_table(
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
     short = max(row_count, column_count, level_counts.max()) < SHORT_LIMIT
-    code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
+    code_type = np.uint16 if short else np.uint32
     by_column = np.array(values.T, dtype=np.float64, order="C")
     codes = np.empty(by_column.shape, code_type)
     for column, levels in enumerate(level_counts):
@@ -108,7 +110,12 @@ def make_table(
     spans = codes.max(axis=1).astype(np.int64) + 1
     tracked = (spans <= TRACKED_SPAN) & (level_counts <= MASK_LEVELS)
     tracked &= tracked.sum() <= TRACKED_PER_DRAWN * mtry
+    tracked &= np.cumsum(tracked) < SHORT_LIMIT // TRACKED_SPAN
     first_bins = _starts(_padded(spans) * tracked)
+    # The last group of columns is filled up with bins that nobody reads.
+    bins = np.empty((row_count, _padded(tracked.sum(), GROUP)), np.uint16)
+    bins[:] = first_bins[-1] + np.arange(bins.shape[1]) % GROUP
+    bins[:, : tracked.sum()] = codes[tracked].T + first_bins[:-1][tracked]
     return Table(
         row_count=row_count,
         column_count=column_count,
@@ -119,23 +126,24 @@ def make_table(
         codes=codes,
         spans=spans,
         level_counts=level_counts,
-        single_draws=(1 + (events << half)).astype(tally_type),
-        tracked_count=int(tracked.sum()),
-        bin_count=int(first_bins[-1]),
+        events=events.astype(np.uint8),
+        tracked_count=bins.shape[1],
+        bin_count=int(first_bins[-1]) + LANES,
         first_bins=np.where(tracked, first_bins[:-1], -1),
-        bins=np.ascontiguousarray(codes[tracked].T + first_bins[:-1][tracked], dtype=np.uint32),
+        bins=bins,
         first_keys=_starts(_padded(spans) * (level_counts > 0)),
     )
 
 
 def make_work(table: Table) -> Work:
     """Allocate all that growing needs, so that the kernels allocate nothing."""
-    tally_type, widest = table.single_draws.dtype, int(_padded(table.spans.max()))
+    tally_type = np.uint32 if table.codes.dtype == np.uint16 else np.int64
+    widest = int(_padded(table.spans.max()))
     # The smaller child is grown first, so each step up the stack at least halves the node.
     height = table.row_count.bit_length() + 2
     return Work(
-        tallies=np.zeros(table.row_count, tally_type),
-        rows=np.zeros(2 * table.row_count, np.uint32),
+        draws=np.zeros(table.row_count, np.uint16),
+        entries=np.zeros(2 * table.row_count, np.int64),
         codes=table.codes.copy(),
         deck=np.arange(table.column_count),
         drawn=np.zeros(table.mtry, np.int64),

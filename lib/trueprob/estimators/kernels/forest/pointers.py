@@ -9,16 +9,11 @@ from typing import Any
 import numpy as np
 from numba import extending, types
 
-from ..jit import compiler
-
 intrinsic: Any = extending.intrinsic
 """Numba's decorator, untyped because callers leave out the first argument that it declares."""
 
 signed: Any = np.int64
 """The cast for items of unsigned arrays, since Numba makes a float of a variable that holds both kinds."""
-
-inlined = compiler(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-"""The decorator of a step that only other kernels call."""
 
 
 @intrinsic

@@ -1,78 +1,76 @@
-"""Sending rows down the trees."""
+"""Sending a block of rows down the trees, as one set of rows a node."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import kernel
-from .layout import MASK_LEVELS, Grove
-from .pointers import as_pointers, inlined, signed
-from .rules import COLUMN, LINK_FIELDS, leaf_value, sortable
+from .compiling import entry_point, inlined
+from .lanes import LANES, as_bits, as_mask, filled, load, store, where
+from .layout import Grove
+from .pointers import advance, as_pointers, signed
+from .row_sets import BLOCK_ROWS, Block, block_length, going_right, make_block
+from .rules import COLUMN, LINK_FIELDS, is_event_leaf
 
-BLOCK = 1024
-"""Rows that go down a tree together."""
+_WIDEST = BLOCK_ROWS + 1  # the sets at one depth share no row, and one more is written before it is tested
 
 
 class _Walk(NamedTuple):
-    cells: NDArray[np.int64]
-    level_counts: NDArray[np.int64]
-    walkers: NDArray[np.int64]  # the rows that have not reached a leaf
-    links: NDArray[np.int32]  # where each row is
+    """The splits that some row reaches at this depth and the next, and the votes so far."""
+
+    splits: NDArray[np.int64]
+    sets: NDArray[np.int64]
+    everyone: NDArray[np.int64]
+    votes: NDArray[np.int32]
 
 
-@kernel
-def as_cells(values: NDArray[np.float64], level_counts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Rows in the form that rules test. An undeclared level stays -1, which picks a mask's last bit."""
-    cells = np.empty(values.shape, np.int64)
-    for row in range(values.shape[0]):
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            cells[row, column] = signed(value) if level_counts[column] else sortable(value)
-    return cells
+def count_votes(groves: list[Grove], values: NDArray[np.float64], level_counts: NDArray[np.int64]) -> Any:
+    """For each row, the number of trees that vote for the event."""
+    votes, length = np.empty(len(values)), block_length(len(level_counts))
+    splits, sets = np.empty(2 * _WIDEST, np.int64), np.empty((2 * _WIDEST, LANES), np.int64)
+    for first in range(0, len(values), length):
+        block = make_block(values[first : first + length], level_counts)
+        everyone = np.packbits(np.arange(BLOCK_ROWS) < block.row_count, bitorder="little").view("<i8")
+        walk = _Walk(splits, sets, everyone, np.zeros(BLOCK_ROWS, np.int32))
+        for grove in groves:
+            _add_votes(grove, block, walk)
+        votes[first : first + length] = walk.votes[: block.row_count]
+    return votes
 
 
-@kernel
-def add_leaf_values(
-    grove: Grove, cells: NDArray[np.int64], level_counts: NDArray[np.int64], sums: NDArray[np.float64]
-) -> None:
-    """Add to each row's sum the value of its leaf in every tree."""
-    row_count, width = cells.shape
-    walkers, links = np.empty(BLOCK, np.int64), np.empty(BLOCK, np.int32)
-    for first in range(0, row_count, BLOCK):
-        size = min(BLOCK, row_count - first)
-        for root in grove.roots:
-            pointers = as_pointers(_Walk(cells[first:], level_counts, walkers, links))
-            _descend(as_pointers(grove), pointers, root, size, width)
-            for row in range(size):
-                sums[np.uint64(first + row)] += leaf_value(links[row])
-
-
-@inlined
-def _descend(grove: Any, walk: Any, root: int, size: int, width: int) -> None:
-    """Move all rows down one step at a time, so that no row waits for its own last step or for a branch."""
-    for row in range(size):
-        walk.walkers[row], walk.links[row] = row, root
-    while size:
-        remaining = 0
-        for position in range(size):
-            row = walk.walkers[position]
-            split = signed(walk.links[row])
-            column, rule = grove.links[split * LINK_FIELDS + COLUMN], grove.rules[split]
-            cell, level_count = walk.cells[row * width + column], walk.level_counts[column]
-            right = ((cell > rule) & (level_count == 0)) | ((rule >> (cell & 63)) & (level_count > 0))
-            if level_count > MASK_LEVELS:
-                right = signed(not _is_listed(grove.level_lists, rule, cell))
-            link = walk.links[row] = grove.links[split * LINK_FIELDS + right]
-            walk.walkers[remaining] = row
-            remaining += link >= 0
-        size = remaining
+@entry_point
+def _add_votes(grove: Grove, block: Block, arrays: _Walk) -> None:
+    walk = as_pointers(arrays)
+    for root in grove.roots:
+        store(walk.sets, 0, _voters(as_pointers(grove), as_pointers(block), walk, root))
+        for start in range(0, BLOCK_ROWS, LANES):
+            votes = load(walk.votes, start)
+            store(walk.votes, start, where(as_mask(walk.sets[start >> 6] >> (start & 63)), votes + 1, votes))
 
 
 @inlined
-def _is_listed(level_lists: Any, start: int, level: int) -> bool:
-    low, high = start + 1, start + level_lists[start]
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if level_lists[middle] < level else (low, middle)
-    return level_lists[low] == level
+def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
+    """The rows for which this tree votes for the event. Depth by depth, so that no split waits for the last."""
+    walk.splits[0] = root
+    store(walk.sets, 0, load(walk.everyone, 0))
+    voters, start, stop = filled(walk.sets, 0), 0, 1
+    while start < stop:
+        next_start = next_stop = _WIDEST - start
+        for place in range(start, stop):
+            split, members = walk.splits[place], advance(walk.sets, place * LANES)
+            links = advance(grove.links, split * LINK_FIELDS)
+            right = going_right(block, grove, links[COLUMN], grove.rules[split], members)
+            voters, next_stop = _arrive(walk, links[0], load(members, 0) - right, voters, next_stop)
+            voters, next_stop = _arrive(walk, links[1], right, voters, next_stop)
+        start, stop = next_start, next_stop
+    return voters
+
+
+@inlined
+def _arrive(walk: Any, link: int, members: Any, voters: Any, place: int) -> tuple[Any, int]:
+    """Queue a split that has rows, or take a leaf's vote, without a branch."""
+    walk.splits[place] = link
+    store(walk.sets, place * LANES, members)
+    return voters | (members & -signed(is_event_leaf(link))), place + (
+        (link >= 0) & (as_bits(members > 0) != 0)
+    )

@@ -5,18 +5,13 @@ from typing import Any
 import numpy as np
 
 from .chance import TIED_VOTE, draw_below
+from .compiling import inlined
 from .gini import ALL_SUBSETS_LEVELS
-from .pointers import half_width, inlined
+from .pointers import advance, signed
+from .tallies import draws_and_events
 
 SPLITS, LISTED = range(2)  # the entries of `Grove.used`
 LINK_FIELDS, COLUMN = 3, 2
-
-
-@inlined
-def draws_and_events(work: Any, tally: int) -> tuple[int, int]:
-    """Unpack a tally."""
-    half = half_width(work.tallies)
-    return tally & ((1 << half) - 1), tally >> half
 
 
 @inlined
@@ -33,32 +28,38 @@ def vote(draws: int, events: int, key: int) -> bool:
 
 
 @inlined
-def leaf_link(work: Any, tally: int, key: int) -> Any:
-    """A leaf's value as a negative link: the inverted bits of a single-precision number."""
+def leaf_link(work: Any, tally: int, key: int) -> int:
+    """A leaf as a negative link, which holds its vote."""
     draws, events = draws_and_events(work, tally)
-    return ~np.float32(vote(draws, events, key)).view(np.int32)
+    return -1 - vote(draws, events, key)
 
 
 @inlined
-def leaf_value(link: int) -> Any:
-    """The reverse of `leaf_link`."""
-    return np.int32(~link).view(np.float32)
+def is_event_leaf(link: int) -> bool:
+    """Whether a link is a leaf that votes for the event."""
+    return link == -2
 
 
 @inlined
-def sortable(value: float) -> Any:
-    """An integer that orders as the number does, so that thresholds and masks can share an array."""
-    bits = np.float64(value + 0.0).view(np.int64)  # adding zero turns -0.0 into 0.0
-    return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)
+def between_rows(low_row: int, high_row: int) -> int:
+    """A number's rule until `set_thresholds` runs: the two rows next to the cut."""
+    return (low_row << 32) | high_row
 
 
 @inlined
-def threshold_rule(table: Any, column: int, low_row: int, high_row: int) -> Any:
-    """The midpoint of two rows' values; larger values go right."""
-    low = table.values[column * table.row_count + low_row]
-    high = table.values[column * table.row_count + high_row]
-    middle = low / 2 + high / 2
-    return sortable(middle if low <= middle < high else low)
+def set_thresholds(table: Any, grove: Any, first_split: int) -> None:
+    """Make each number's rule the bits of its midpoint; larger values go right.
+
+    The values are seldom in the processor's cache, and in a pass of its own no read waits for another.
+    """
+    for split in range(first_split, grove.used[SPLITS]):
+        column, rule = grove.links[split * LINK_FIELDS + COLUMN], grove.rules[split]
+        is_number = -signed(table.level_counts[column] == 0)  # all bits or none, to do without a branch
+        values, rows = advance(table.values, column * table.row_count), rule & is_number
+        low, high = values[rows >> 32], values[rows & 0xFFFFFFFF]
+        middle = low / 2 + high / 2
+        threshold = np.float64(middle if middle < high else low).view(np.int64)
+        grove.rules[split] = (threshold & is_number) | (rule & ~is_number)
 
 
 @inlined

@@ -4,21 +4,21 @@ from typing import Any
 
 import numba
 
-from ..jit import compiler
+from .compiling import inlined, subroutine
 from .gini import keep_better, no_cut, share_keys
 from .histograms import count_column, renumber_and_count
 from .lanes import LANES, filled, last, load, positions, running_sum, store, where
 from .layout import MASK_LEVELS
-from .pointers import advance, inlined, signed
+from .pointers import advance, signed
 
 SPARSE = 3
 """A column is renumbered once it has this many codes for each row of the node."""
 
 
 @inlined
-def search(table: Any, work: Any, height: int, rows: Any, size: int, total: int) -> Any:
+def search(table: Any, work: Any, height: int, entries: Any, size: int, total: int) -> Any:
     """Score every cut of the drawn columns for the node at this height of the stack."""
-    best = no_cut(work.tallies)
+    best = no_cut(work.histogram)
     spans = advance(work.spans, height * table.column_count)
     for turn in range(table.mtry):
         column = work.drawn[turn]
@@ -28,9 +28,9 @@ def search(table: Any, work: Any, height: int, rows: Any, size: int, total: int)
         else:
             histogram, codes = work.histogram, advance(work.codes, column * table.row_count)
             if spans[column] > SPARSE * size and not 0 < level_count <= MASK_LEVELS:
-                spans[column] = renumber_and_count(work, codes, spans[column], rows, size)
+                spans[column] = renumber_and_count(work, codes, spans[column], entries, size)
             else:
-                count_column(work, codes, rows, size)
+                count_column(work, codes, entries, size)
         if level_count:
             keys = advance(work.level_keys, table.first_keys[column])
             best = _score_levels(best, work, histogram, keys, spans[column], level_count, total, turn)
@@ -76,7 +76,7 @@ def _sum_below_by_pairs(histogram: Any, keys: Any, span: int, below: Any) -> Non
         store(below, start, sums)
 
 
-@compiler(no_cpython_wrapper=True, no_cfunc_wrapper=True)
+@subroutine
 def _sum_below_by_sorting(histogram: Any, keys: Any, span: int, order: Any, below: Any) -> None:
     store(below, (span - 1) // LANES * LANES, 0)
     for level in range(span):

@@ -1,4 +1,4 @@
-"""Subtrees of at most sixteen rows, where most of a forest's nodes lie.
+"""Subtrees of at most sixteen entries, where most of a forest's nodes lie.
 
 Each row gets a lane and a node is a mask of lanes, so nothing is counted, sorted or moved. The splits are the
 very ones that `search` and `partition` would give.
@@ -7,19 +7,21 @@ very ones that `search` and `partition` would give.
 from typing import Any
 
 from .chance import LEFT_CHILD, derive, draw_columns
+from .compiling import inlined
 from .gini import keep_better, no_cut, share_keys, was_found, winner
 from .lanes import LANES, as_bits, as_mask, filled, load, smallest, store, where
 from .layout import PENDING_FIELDS
-from .pointers import advance, count_bits, inlined, lowest_bit, signed
-from .rules import add_split, leaf_link, mask_rule, may_split, threshold_rule
+from .pointers import advance, count_bits, lowest_bit
+from .rules import add_split, between_rows, leaf_link, mask_rule, may_split
+from .tallies import row_of, tally_of
 
 
 @inlined
 def grow_twig(
-    table: Any, work: Any, grove: Any, rows: Any, size: int, total: int, key: int, link: int
+    table: Any, work: Any, grove: Any, entries: Any, size: int, total: int, key: int, link: int
 ) -> None:
     """Grow the whole subtree of a node that may be split."""
-    _fill_lanes(table, work, rows, size)
+    _fill_lanes(table, work, entries, size)
     _put(work, 0, (1 << size) - 1, total, key, link)
     height = 1
     while height:
@@ -31,7 +33,7 @@ def grow_twig(
         if not was_found(best):
             continue
         turn, cut, left_total = winner(best)
-        left, rule = _split(table, work, work.drawn[turn], cut, rows, members)
+        left, rule = _split(table, work, work.drawn[turn], cut, entries, members)
         links = add_split(grove, link, work.drawn[turn], rule)
         for side in range(2):
             child, tally = (members ^ left, total - left_total) if side else (left, left_total)
@@ -42,10 +44,10 @@ def grow_twig(
 
 
 @inlined
-def _fill_lanes(table: Any, work: Any, rows: Any, size: int) -> None:
+def _fill_lanes(table: Any, work: Any, entries: Any, size: int) -> None:
     for lane in range(size):
-        row = signed(rows[lane])
-        work.twig_tallies[lane] = work.tallies[row]
+        row = row_of(entries[lane])
+        work.twig_tallies[lane] = tally_of(work, entries[lane])
         for column in range(table.column_count):
             work.twig_codes[column * LANES + lane] = work.codes[column * table.row_count + row]
 
@@ -58,7 +60,7 @@ def _put(work: Any, height: int, members: int, total: int, key: int, link: int) 
 
 @inlined
 def _search(table: Any, work: Any, members: int, total: int) -> Any:
-    best = no_cut(work.tallies)
+    best = no_cut(work.histogram)
     for turn in range(table.mtry):
         column = work.drawn[turn]
         keys = codes = advance(work.twig_codes, column * LANES)
@@ -93,7 +95,7 @@ def _sum_below(work: Any, keys: Any, members: int) -> Any:
 
 
 @inlined
-def _split(table: Any, work: Any, column: int, cut: int, rows: Any, members: int) -> tuple[int, int]:
+def _split(table: Any, work: Any, column: int, cut: int, entries: Any, members: int) -> tuple[int, int]:
     """The members that go left, and the rule."""
     codes = load(work.twig_codes, column * LANES)
     cut_lane = lowest_bit(as_bits(codes == cut) & members)
@@ -104,7 +106,7 @@ def _split(table: Any, work: Any, column: int, cut: int, rows: Any, members: int
         return left, mask_rule(left_levels, right_levels, table.level_counts[column])
     right = members & as_bits(codes > cut)
     next_lane = lowest_bit(as_bits(codes == smallest(where(as_mask(right), codes, -1))) & members)
-    return members ^ right, threshold_rule(table, column, signed(rows[cut_lane]), signed(rows[next_lane]))
+    return members ^ right, between_rows(row_of(entries[cut_lane]), row_of(entries[next_lane]))
 
 
 @inlined
