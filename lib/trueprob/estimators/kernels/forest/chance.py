@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import inlined, subroutine
-from .pointers import advance, signed
-from .tallies import make_entry, tally_of
+from .lanes import LANES, as_bits, load, positions, store_chosen
+from .pointers import advance, count_bits, signed
 
 # What a node's key is asked for. Column draws count upwards, so a new purpose takes a negative number.
 LEFT_CHILD, RIGHT_CHILD, TIED_VOTE, FIRST_COLUMN = range(4)
@@ -45,20 +45,20 @@ def draw_columns(table: Any, work: Any, key: int) -> None:
 
 @subroutine
 def draw_bootstrap(table: Any, work: Any, key: int) -> tuple[int, int]:
-    """Make an entry for each row drawn. Returns their number and their total tally."""
-    picks = advance(work.entries, table.row_count)
-    for row in range(table.row_count):
-        work.draws[row] = 0
+    """Put the distinct rows drawn, and their tallies, first in the scratch space. Returns size and total."""
+    picks, counts = advance(work.rows, table.row_count), advance(work.tallies, table.row_count)
     for turn in range(table.row_count):
-        picks[turn] = draw_below(table.row_count, key, turn)
+        picks[turn], counts[turn] = draw_below(table.row_count, key, turn), 0
     for turn in range(table.row_count):
-        work.draws[picks[turn]] += 1
-    total = 0
+        counts[picks[turn]] += 1
+    size = total = 0
     for row in range(table.row_count):
-        picks[row] = make_entry(row, work.draws[row], table.events[row])
-        total += tally_of(work, picks[row])
-    size = 0
-    for row in range(table.row_count):
-        work.entries[size] = picks[row]
-        size += work.draws[row] != 0
+        counts[row] *= table.single_draws[row]
+        total += signed(counts[row])
+    for start in range(0, table.row_count, LANES):
+        rows, tallies = positions(work.rows) + start, load(counts, start)
+        drawn = (tallies > 0) & (rows <= table.row_count - 1)
+        store_chosen(work.rows, size, rows, drawn)
+        store_chosen(work.tallies, size, tallies, drawn)
+        size += count_bits(as_bits(drawn))
     return size, total

@@ -10,11 +10,11 @@ from .compiling import entry_point, inlined, subroutine
 from .gini import was_found, winner
 from .histograms import count_tracked, subtract_tracked
 from .layout import PENDING_FIELDS, Grove, Table, Work
-from .partition import split_by_level, split_by_value
+from .partition import partition
 from .pointers import advance, as_pointers
 from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, leaf_link, may_split, set_thresholds
 from .search import search
-from .tallies import draws_and_events
+from .tallies import bag_at, draws_and_events
 from .twigs import grow_twig
 
 
@@ -47,7 +47,7 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
     _reset_columns(table, work)
     # The root has no parent, so its link goes to a place that its own left link then overwrites.
     _put(work, 0, (0, size, total, derive(key, 1), grove.used[SPLITS] * LINK_FIELDS))
-    count_tracked(table, work, work.entries, size, work.histograms)
+    count_tracked(table, bag_at(work, 0, size), work.histograms)
     height = 0
     while height >= 0:
         node = advance(work.pending, height * PENDING_FIELDS)
@@ -55,7 +55,7 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
         if max(grove.used[SPLITS], grove.used[LISTED]) + size > capacity:
             return False
         if size <= table.twig_size:
-            grow_twig(table, work, grove, advance(work.entries, start), size, total, key, link)
+            grow_twig(table, work, grove, bag_at(work, start, size), total, key, link)
             height -= 1
         else:
             height = _split_node(table, work, grove, height, start, size, total, key, link)
@@ -82,20 +82,16 @@ def _split_node(
     table: Any, work: Any, grove: Any, height: int, start: int, size: int, total: int, key: int, link: int
 ) -> int:
     """Replace the top node of the stack by those of its children that may be split. Returns the new top."""
-    entries = advance(work.entries, start)
+    bag = bag_at(work, start, size)
     draw_columns(table, work, key)
-    best = search(table, work, height, entries, size, total)
+    best = search(table, work, height, bag, total)
     if not was_found(best):
         return height - 1
     turn, cut, left_total = winner(best)
     column = work.drawn[turn]
     start += table.row_count if start < table.row_count else -table.row_count
-    target = advance(work.entries, start)
-    if table.level_counts[column]:
-        span = work.spans[height * table.column_count + column]
-        left_size, rule = split_by_level(table, work, grove, column, span, cut, entries, size, target)
-    else:
-        left_size, rule = split_by_value(table, work, column, cut, entries, size, target)
+    span = work.spans[height * table.column_count + column]
+    left_size, rule = partition(table, work, grove, column, span, cut, bag, bag_at(work, start, size))
     links = add_split(grove, link, column, rule)
     left = (start, left_size, left_total, derive(key, LEFT_CHILD), links)
     right = (start + left_size, size - left_size, total - left_total, derive(key, LEFT_CHILD + 1), links + 1)
@@ -116,7 +112,7 @@ def _stack_children(table: Any, work: Any, height: int, smaller: Any, larger: An
     top = height + keep_larger
     if larger[1] > table.twig_size:
         histograms = advance(work.histograms, top * table.bin_count)
-        count_tracked(table, work, advance(work.entries, smaller[0]), smaller[1], histograms)
+        count_tracked(table, bag_at(work, smaller[0], smaller[1]), histograms)
         if keep_larger:
             subtract_tracked(table, advance(work.histograms, height * table.bin_count), histograms)
             for column in range(table.column_count):

@@ -3,60 +3,72 @@
 from typing import Any
 
 from .compiling import inlined
-from .lanes import LANES, load, store
-from .layout import GROUP
+from .lanes import LANES, as_mask, filled, load, store, where
+from .layout import BAND
 from .pointers import advance, count_bits, signed
-from .tallies import row_of, tally_of
+from .tallies import Bag
 
 
 @inlined
-def count_tracked(table: Any, work: Any, entries: Any, size: int, histograms: Any) -> None:
-    """Fill the histograms of all tracked columns in one pass over the rows."""
-    for start in range(0, table.bin_count, LANES):
-        store(histograms, start, 0)
-    for position in range(size):
-        entry = entries[position]
-        tally, bins = tally_of(work, entry), advance(table.bins, row_of(entry) * table.tracked_count)
-        for first in range(0, table.tracked_count, GROUP):
-            histograms[bins[first]] += tally
-            histograms[bins[first + 1]] += tally
-            histograms[bins[first + 2]] += tally
+def count_tracked(table: Any, bag: Bag, histograms: Any) -> None:
+    """Fill the histograms of all tracked columns, keeping a band of bins at a time in registers."""
+    words = BAND // LANES
+    for band in range(table.band_count):
+        band_marks = advance(table.marks, band * table.row_count * words)
+        first = second = third = fourth = fifth = filled(histograms, 0)
+        for position in range(bag.size):
+            tally, marks = bag.tallies[position], advance(band_marks, bag.rows[position] * words)
+            first = _add_marked(first, marks[0], tally)
+            second = _add_marked(second, marks[1], tally)
+            third = _add_marked(third, marks[2], tally)
+            fourth = _add_marked(fourth, marks[3], tally)
+            fifth = _add_marked(fifth, marks[4], tally)
+        bins = advance(histograms, band * BAND)
+        store(bins, 0, first)
+        store(bins, LANES, second)
+        store(bins, 2 * LANES, third)
+        store(bins, 3 * LANES, fourth)
+        store(bins, 4 * LANES, fifth)
+
+
+@inlined
+def _add_marked(sums: Any, marks: int, tally: int) -> Any:
+    return where(as_mask(marks), sums + tally, sums)
 
 
 @inlined
 def subtract_tracked(table: Any, histograms: Any, part: Any) -> None:
     """Turn a node's histograms into those of one child, given the other child's."""
-    for start in range(0, table.bin_count, LANES):
+    for start in range(0, table.band_count * BAND, LANES):
         store(histograms, start, load(histograms, start) - load(part, start))
 
 
 @inlined
-def count_column(work: Any, codes: Any, entries: Any, size: int) -> None:
+def count_column(work: Any, codes: Any, bag: Bag) -> None:
     """Fill `work.histogram` for one untracked column."""
-    for position in range(size):
-        entry = entries[position]
-        work.histogram[codes[row_of(entry)]] += tally_of(work, entry)
+    for position in range(bag.size):
+        work.histogram[codes[bag.rows[position]]] += bag.tallies[position]
 
 
 @inlined
-def renumber_and_count(work: Any, codes: Any, span: int, entries: Any, size: int) -> int:
+def renumber_and_count(work: Any, codes: Any, span: int, bag: Bag) -> int:
     """As `count_column`, after closing the gaps between the codes of these rows. Returns the new span.
 
     The node's descendants keep the new codes, so a histogram is never much longer than its node.
     """
-    for position in range(size):
-        code = signed(codes[row_of(entries[position])])
+    for position in range(bag.size):
+        code = signed(codes[bag.rows[position]])
         work.occupied[code >> 6] |= 1 << (code & 63)
     words, new_span = (span + 63) >> 6, 0
     for word in range(words):
         work.earlier[word] = new_span
         new_span += count_bits(work.occupied[word])
-    for position in range(size):
-        entry = entries[position]
-        code = signed(codes[row_of(entry)])
+    for position in range(bag.size):
+        row = bag.rows[position]
+        code = signed(codes[row])
         rank = work.earlier[code >> 6] + count_bits(work.occupied[code >> 6] & ((1 << (code & 63)) - 1))
-        codes[row_of(entry)] = rank
-        work.histogram[rank] += tally_of(work, entry)
-    for word in range(words):
-        work.occupied[word] = 0
+        codes[row] = rank
+        work.histogram[rank] += bag.tallies[position]
+    for word in range(0, words, LANES):
+        store(work.occupied, word, 0)
     return new_span

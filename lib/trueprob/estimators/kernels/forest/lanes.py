@@ -8,8 +8,9 @@ import operator
 from typing import Any
 
 from llvmlite import ir
+from llvmlite.binding import llvm_version_info
 from numba import types
-from numba.core.cgutils import get_or_insert_function
+from numba.core.cgutils import alloca_once, get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .pointers import intrinsic
@@ -66,6 +67,7 @@ _define(operator.mul, "mul", "fmul")
 _define(operator.truediv, "udiv", "fdiv")
 _define(operator.and_, "and_")
 _define(operator.or_, "or_")
+_define(operator.xor, "xor")
 _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")
 for _operation, _symbol in (
@@ -75,6 +77,13 @@ for _operation, _symbol in (
     (operator.le, "<="),
 ):
     _define(_operation, "icmp_unsigned", "fcmp_ordered", _symbol)
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call one of LLVM's own functions, in its version for the vector that comes first."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    full_name = f"llvm.{name}.v{LANES}{arguments[0].type.element}"
+    return builder.call(get_or_insert_function(builder.module, kind, full_name), arguments)
 
 
 def _address(context: Any, builder: Any, kind: Any, pointer: Any, start: Any) -> Any:
@@ -157,10 +166,8 @@ def smallest(_: Any, lanes: Any) -> Any:
     """The least of integer lanes."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        vector = arguments[0].type
-        name = f"llvm.vector.reduce.umin.v{LANES}{vector.element}"
-        reduce = get_or_insert_function(builder.module, ir.FunctionType(vector.element, [vector]), name)
-        return context.cast(builder, builder.call(reduce, arguments), lanes.dtype, types.int64)
+        least = _call(builder, "vector.reduce.umin", arguments[0].type.element, *arguments)
+        return context.cast(builder, least, lanes.dtype, types.int64)
 
     return types.int64(lanes), emit
 
@@ -206,3 +213,54 @@ def float_bits(_: Any, floats: Any, like: Any) -> Any:
         return builder.zext(patterns, context.get_value_type(result))
 
     return result(floats, like), emit
+
+
+@intrinsic
+def gather(_: Any, pointer: Any, places: Any) -> Any:
+    """The unsigned items at the first sixteen of `places`, in the type of those."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        items = ir.Constant(context.get_value_type(Lanes(pointer.dtype)), None)
+        for lane in map(_INT32, range(LANES)):
+            place = builder.zext(builder.load(builder.gep(arguments[1], [lane])), ir.IntType(64))
+            items = builder.insert_element(items, builder.load(builder.gep(arguments[0], [place])), lane)
+        return builder.zext(items, context.get_value_type(Lanes(places.dtype)))
+
+    return Lanes(places.dtype)(pointer, places), emit
+
+
+def _compress(context: Any, builder: Any, values: Any, chosen: Any) -> Any:
+    # LLVM's own version is used only where it is one instruction; for 64-bit lanes it crashed (LLVM 22).
+    features = context.codegen().magic_tuple()[2]
+    if "+avx512f" in features and values.type.element == _INT32 and llvm_version_info[0] >= 20:
+        return _call(builder, "experimental.vector.compress", values.type, values, chosen, values.type(None))
+    packed, count = alloca_once(builder, values.type), _INT32(0)
+    items = builder.bitcast(packed, values.type.element.as_pointer())
+    for lane in map(_INT32, range(LANES)):
+        builder.store(builder.extract_element(values, lane), builder.gep(items, [count]))
+        count = builder.add(count, builder.zext(builder.extract_element(chosen, lane), _INT32))
+    return builder.load(packed)
+
+
+@intrinsic
+def store_chosen(_: Any, pointer: Any, start: Any, lanes: Any, mask: Any) -> Any:
+    """Write the lanes under the mask side by side from `start` on, and nothing after them."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        # LLVM has one instruction for both steps, but some processors run it very slowly.
+        values, chosen = arguments[2:]
+        packed, word = _compress(context, builder, values, chosen), ir.IntType(LANES)
+        count = builder.zext(builder.ctpop(builder.bitcast(chosen, word)), _INT32)
+        front = builder.trunc(builder.sub(builder.shl(_INT32(1), count), _INT32(1)), word)
+        address = _address(context, builder, pointer, *arguments[:2])
+        _call(
+            builder,
+            "masked.store",
+            ir.VoidType(),
+            packed,
+            address,
+            _INT32(1),
+            builder.bitcast(front, chosen.type),
+        )
+
+    return types.void(pointer, types.int64, lanes, mask), emit

@@ -14,14 +14,14 @@ from .lanes import LANES
 MASK_LEVELS = 63
 """Up to so many levels, a factor's split is one 64-bit mask; the last bit stands for undeclared levels."""
 
-TRACKED_SPAN = 128
+TRACKED_SPAN = 32
 """Columns of at most this span are *tracked*: a node can inherit their histograms from its parent."""
 
-TRACKED_PER_DRAWN = 8
-"""Tracking pays for all such columns at every node, so it is off when they outnumber `mtry` by more."""
+BAND = 5 * LANES
+"""The tracked histograms lie end to end, and their bins are counted so many at a time."""
 
-GROUP = 3
-"""Tracked columns are counted in groups of so many, to save on loop steps."""
+BANDS_PER_DRAWN = 3
+"""Every node pays for all tracked columns, so they may fill only so many bands for each column drawn."""
 
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
@@ -39,19 +39,19 @@ class Table(NamedTuple):
     codes: NDArray[Any]  # [column, row]
     spans: NDArray[np.int64]
     level_counts: NDArray[np.int64]  # 0 for a number
-    events: NDArray[np.uint8]
-    tracked_count: int
-    bin_count: int  # the length of all tracked histograms together
+    single_draws: NDArray[Any]  # each row's tally if it is drawn once
+    band_count: int
+    bin_count: int  # the room for a node's tracked histograms
     first_bins: NDArray[np.int64]  # where a column's histogram starts; -1 if it is not tracked
-    bins: NDArray[np.uint16]  # [row, tracked column]
+    marks: NDArray[np.uint16]  # [band, row, word]: a bit for each bin that the row falls in
     first_keys: NDArray[np.int64]  # where a factor's part of `Work.level_keys` starts
 
 
 class Work(NamedTuple):
     """One thread's scratch space."""
 
-    draws: NDArray[np.uint16]  # [row]
-    entries: NDArray[np.int64]  # two halves; a split moves a node's rows from one to the other
+    rows: NDArray[Any]  # two halves; a split moves a node's rows from one to the other
+    tallies: NDArray[Any]  # of those rows
     codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
     deck: NDArray[np.int64]
     drawn: NDArray[np.int64]
@@ -60,14 +60,12 @@ class Work(NamedTuple):
     histograms: NDArray[Any]  # [height, bin]
     histogram: NDArray[Any]  # of one untracked column; all zero between uses
     below: NDArray[Any]  # [code]
-    owners: NDArray[np.uint32]  # [code]: a row that has it
     occupied: NDArray[np.int64]  # one bit a code; all zero between uses
     earlier: NDArray[np.int64]  # bits set in the words before each word of `occupied`
     level_keys: NDArray[Any]
     sorted_levels: NDArray[np.int64]
     twig_codes: NDArray[Any]  # [column, lane]
     twig_keys: NDArray[Any]  # [column, lane]
-    twig_tallies: NDArray[Any]
     twig_pending: NDArray[np.int64]
 
 
@@ -92,6 +90,14 @@ def _starts(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(lengths)])
 
 
+def _mark_bins(bins: NDArray[np.int64], bin_count: int) -> NDArray[np.uint16]:
+    row_count = bins.shape[1]
+    marks = np.zeros((_padded(bin_count, BAND) // LANES, row_count), np.uint16)
+    for column in bins:
+        marks[column // LANES, np.arange(row_count)] |= (1 << column % LANES).astype(np.uint16)
+    return np.ascontiguousarray(marks.reshape(-1, BAND // LANES, row_count).transpose(0, 2, 1))
+
+
 def make_table(
     values: NDArray[np.float64],
     level_counts: NDArray[np.int64],
@@ -102,20 +108,16 @@ def make_table(
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
     short = max(row_count, column_count, level_counts.max()) < SHORT_LIMIT
-    code_type = np.uint16 if short else np.uint32
+    code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
     by_column = np.array(values.T, dtype=np.float64, order="C")
     codes = np.empty(by_column.shape, code_type)
     for column, levels in enumerate(level_counts):
         codes[column] = by_column[column] if levels else np.unique(by_column[column], return_inverse=True)[1]
     spans = codes.max(axis=1).astype(np.int64) + 1
     tracked = (spans <= TRACKED_SPAN) & (level_counts <= MASK_LEVELS)
-    tracked &= tracked.sum() <= TRACKED_PER_DRAWN * mtry
-    tracked &= np.cumsum(tracked) < SHORT_LIMIT // TRACKED_SPAN
-    first_bins = _starts(_padded(spans) * tracked)
-    # The last group of columns is filled up with bins that nobody reads.
-    bins = np.empty((row_count, _padded(tracked.sum(), GROUP)), np.uint16)
-    bins[:] = first_bins[-1] + np.arange(bins.shape[1]) % GROUP
-    bins[:, : tracked.sum()] = codes[tracked].T + first_bins[:-1][tracked]
+    tracked &= spans[tracked].sum() <= BANDS_PER_DRAWN * BAND * mtry
+    first_bins = _starts(spans * tracked)
+    marks = _mark_bins(codes[tracked] + first_bins[:-1][tracked, None], first_bins[-1])
     return Table(
         row_count=row_count,
         column_count=column_count,
@@ -126,24 +128,23 @@ def make_table(
         codes=codes,
         spans=spans,
         level_counts=level_counts,
-        events=events.astype(np.uint8),
-        tracked_count=bins.shape[1],
-        bin_count=int(first_bins[-1]) + LANES,
+        single_draws=(1 + (events << half)).astype(tally_type),
+        band_count=len(marks),
+        bin_count=len(marks) * BAND + LANES,
         first_bins=np.where(tracked, first_bins[:-1], -1),
-        bins=bins,
+        marks=marks,
         first_keys=_starts(_padded(spans) * (level_counts > 0)),
     )
 
 
 def make_work(table: Table) -> Work:
     """Allocate all that growing needs, so that the kernels allocate nothing."""
-    tally_type = np.uint32 if table.codes.dtype == np.uint16 else np.int64
-    widest = int(_padded(table.spans.max()))
+    tally_type, widest = table.single_draws.dtype, int(_padded(table.spans.max()))
     # The smaller child is grown first, so each step up the stack at least halves the node.
     height = table.row_count.bit_length() + 2
     return Work(
-        draws=np.zeros(table.row_count, np.uint16),
-        entries=np.zeros(2 * table.row_count, np.int64),
+        rows=np.zeros(2 * table.row_count + LANES, tally_type),
+        tallies=np.zeros(2 * table.row_count + LANES, tally_type),
         codes=table.codes.copy(),
         deck=np.arange(table.column_count),
         drawn=np.zeros(table.mtry, np.int64),
@@ -152,14 +153,12 @@ def make_work(table: Table) -> Work:
         histograms=np.zeros((height, table.bin_count), tally_type),
         histogram=np.zeros(widest, tally_type),
         below=np.zeros(widest, tally_type),
-        owners=np.zeros(widest, np.uint32),
-        occupied=np.zeros(widest // 64 + 1, np.int64),
+        occupied=np.zeros(widest // 64 + LANES, np.int64),
         earlier=np.zeros(widest // 64 + 1, np.int64),
         level_keys=np.zeros(table.first_keys[-1], tally_type),
         sorted_levels=np.zeros(widest, np.int64),
         twig_codes=np.zeros((table.column_count, LANES), tally_type),
         twig_keys=np.zeros((table.column_count, LANES), tally_type),
-        twig_tallies=np.zeros(LANES, tally_type),
         twig_pending=np.zeros((LANES + 1, PENDING_FIELDS), np.int64),
     )
 

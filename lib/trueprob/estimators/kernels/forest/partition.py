@@ -1,74 +1,103 @@
 """Carrying out the chosen split: its rule, and the rows on each side.
 
-Every row is written to both ends of the target and only one end moves on, so no branch depends on the data.
+The left side fills the target from its start and the right side from its end, sixteen rows at a time.
 """
 
 from typing import Any
 
-from .compiling import inlined
+from .compiling import inlined, subroutine
 from .gini import ABSENT
+from .lanes import LANES, as_bits, as_mask, filled, gather, load, smallest, store_chosen, where
 from .layout import MASK_LEVELS
-from .pointers import advance, signed
+from .pointers import advance, count_bits, half_width
 from .rules import LISTED, between_rows, mask_rule
-from .tallies import row_of
+from .tallies import Bag
 
 
 @inlined
-def split_by_value(
-    table: Any, work: Any, column: int, cut: int, entries: Any, size: int, target: Any
-) -> tuple[int, int]:
+def _move(bag: Bag, start: int, goes_left: int, target: Bag, left_size: int) -> int:
+    """Move the rows from `start` on, given a bit for each. Returns the size of the left side so far."""
+    inside = _inside(bag, start)
+    left, right = goes_left & inside, ~goes_left & inside
+    right_start = bag.size - (start - left_size) - count_bits(right)
+    rows, tallies = load(bag.rows, start), load(bag.tallies, start)
+    store_chosen(target.rows, left_size, rows, as_mask(left))
+    store_chosen(target.tallies, left_size, tallies, as_mask(left))
+    store_chosen(target.rows, right_start, rows, as_mask(right))
+    store_chosen(target.tallies, right_start, tallies, as_mask(right))
+    return left_size + count_bits(left)
+
+
+@inlined
+def _inside(bag: Bag, start: int) -> int:
+    return (1 << min(bag.size - start, LANES)) - 1
+
+
+@inlined
+def _split_by_value(codes: Any, cut: int, bag: Bag, target: Bag) -> tuple[int, int]:
     """Send codes up to `cut` left. Returns the size of the left side and the rule."""
-    codes = advance(work.codes, column * table.row_count)
-    left_size, far_end = 0, advance(target, size)
-    for position in range(size):
-        entry, far_end = entries[position], advance(far_end, -1)
-        code = signed(codes[row_of(entry)])
-        target[left_size] = far_end[left_size] = entry
-        work.owners[code] = position
-        left_size += code <= cut
-    following = cut + 1
-    while not _is_owned(work, codes, following, entries, size):
-        following += 1
-    low, high = entries[work.owners[cut]], entries[work.owners[following]]
-    return left_size, between_rows(row_of(low), row_of(high))
+    half = half_width(bag.rows)
+    lowest, highest, left_size = filled(bag.rows, -1), filled(bag.rows, 0), 0
+    for start in range(0, bag.size, LANES):
+        own = gather(codes, advance(bag.rows, start))
+        left_size = _move(bag, start, as_bits(own <= cut), target, left_size)
+        # Codes on the left wrap round, so the two rows next to the cut have the extreme marks.
+        marks, inside = ((own - (cut + 1)) << half) | load(bag.rows, start), as_mask(_inside(bag, start))
+        lowest = where(inside, where(lowest > marks, marks, lowest), lowest)
+        highest = where(inside, where(marks > highest, marks, highest), highest)
+    row_bits = (1 << half) - 1
+    return left_size, between_rows(~smallest(highest ^ -1) & row_bits, smallest(lowest) & row_bits)
 
 
 @inlined
-def _is_owned(work: Any, codes: Any, code: int, entries: Any, size: int) -> bool:
-    """Whether a row of the node has this code. `owners` is never cleared, so its claim must be checked."""
-    return codes[row_of(entries[min(signed(work.owners[code]), size - 1)])] == code
-
-
-@inlined
-def split_by_level(
-    table: Any, work: Any, grove: Any, column: int, span: int, cut: int, entries: Any, size: int, target: Any
+def _split_by_mask(
+    codes: Any, keys: Any, span: int, level_count: int, cut: int, bag: Bag, target: Bag
 ) -> tuple[int, int]:
-    """Send left the levels whose keys do not exceed that of level `cut`. Returns as `split_by_value`."""
-    codes = advance(work.codes, column * table.row_count)
-    keys = advance(work.level_keys, table.first_keys[column])
-    left_size, far_end, cut_key = 0, advance(target, size), keys[cut]
-    for position in range(size):
-        entry, far_end = entries[position], advance(far_end, -1)
-        target[left_size] = far_end[left_size] = entry
-        left_size += keys[codes[row_of(entry)]] <= cut_key
-    if table.level_counts[column] > MASK_LEVELS:
-        for position in range(left_size):
-            work.owners[codes[row_of(target[position])]] = row_of(target[position])
-        return left_size, _list_rule(table, work, grove, column, keys, span, cut_key)
-    left_levels = present = 0
-    for level in range(span):
-        left_levels |= signed(keys[level] <= cut_key) << level
-        present |= signed(keys[level] != ABSENT) << level
-    return left_size, mask_rule(left_levels, present ^ left_levels, table.level_counts[column])
+    """Send left the levels whose keys do not exceed that of level `cut`. Returns as `_split_by_value`."""
+    left_levels = present = left_size = 0
+    for start in range(0, span, LANES):
+        left_levels |= as_bits(load(keys, start) <= keys[cut]) << start
+        present |= as_bits(load(keys, start) <= ABSENT - 1) << start
+    for start in range(0, bag.size, LANES):
+        own = gather(codes, advance(bag.rows, start))
+        half_masks = where(own > 31, filled(own, left_levels >> 32), left_levels)
+        left_size = _move(bag, start, as_bits((half_masks >> (own & 31)) & 1 > 0), target, left_size)
+    return left_size, mask_rule(left_levels, present ^ left_levels, level_count)
+
+
+@subroutine
+def _split_by_list(
+    codes: Any, keys: Any, span: int, levels: Any, cut: int, bag: Bag, target: Bag, spare: Any, grove: Any
+) -> tuple[int, int]:
+    """As `_split_by_mask`, for a factor with too many levels for a mask. It may have been renumbered."""
+    left_size = 0
+    for start in range(0, bag.size, LANES):
+        goes_left = 0
+        for lane in range(min(bag.size - start, LANES)):
+            row = bag.rows[start + lane]
+            goes_left |= (keys[codes[row]] <= keys[cut]) << lane
+            spare[codes[row]] = levels[row]
+        left_size = _move(bag, start, goes_left, target, left_size)
+    rule, count = grove.used[LISTED], 0
+    for code in range(span):
+        if keys[code] <= keys[cut]:
+            count += 1
+            grove.level_lists[rule + count] = spare[code]
+    grove.level_lists[rule] = count
+    grove.used[LISTED] = rule + count + 1
+    return left_size, rule
 
 
 @inlined
-def _list_rule(table: Any, work: Any, grove: Any, column: int, keys: Any, span: int, cut_key: int) -> Any:
-    start, count = grove.used[LISTED], 0
-    for code in range(span):
-        if keys[code] <= cut_key:
-            count += 1
-            grove.level_lists[start + count] = table.codes[column * table.row_count + work.owners[code]]
-    grove.level_lists[start] = count
-    grove.used[LISTED] = start + count + 1
-    return start
+def partition(
+    table: Any, work: Any, grove: Any, column: int, span: int, cut: int, bag: Bag, target: Bag
+) -> tuple[int, int]:
+    """Move the rows to their sides of the cut. Returns the size of the left side and the rule."""
+    codes, level_count = advance(work.codes, column * table.row_count), table.level_counts[column]
+    if level_count == 0:
+        return _split_by_value(codes, cut, bag, target)
+    keys = advance(work.level_keys, table.first_keys[column])
+    if level_count <= MASK_LEVELS:
+        return _split_by_mask(codes, keys, span, level_count, cut, bag, target)
+    levels = advance(table.codes, column * table.row_count)
+    return _split_by_list(codes, keys, span, levels, cut, bag, target, work.below, grove)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .compiling import entry_point, inlined
 from .lanes import LANES, as_bits, as_mask, filled, load, store, where
 from .layout import Grove
-from .pointers import advance, as_pointers, signed
+from .pointers import advance, as_pointers, prefetch, signed
 from .row_sets import BLOCK_ROWS, Block, block_length, going_right, make_block
 from .rules import COLUMN, LINK_FIELDS, is_event_leaf
 
@@ -50,7 +50,7 @@ def _add_votes(grove: Grove, block: Block, arrays: _Walk) -> None:
 
 @inlined
 def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
-    """The rows for which this tree votes for the event. Depth by depth, so that no split waits for the last."""
+    """The rows for which this tree votes for the event. Depth by depth, no split waits for the last."""
     walk.splits[0] = root
     store(walk.sets, 0, load(walk.everyone, 0))
     voters, start, stop = filled(walk.sets, 0), 0, 1
@@ -60,16 +60,18 @@ def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
             split, members = walk.splits[place], advance(walk.sets, place * LANES)
             links = advance(grove.links, split * LINK_FIELDS)
             right = going_right(block, grove, links[COLUMN], grove.rules[split], members)
-            voters, next_stop = _arrive(walk, links[0], load(members, 0) - right, voters, next_stop)
-            voters, next_stop = _arrive(walk, links[1], right, voters, next_stop)
+            voters, next_stop = _arrive(grove, walk, links[0], load(members, 0) - right, voters, next_stop)
+            voters, next_stop = _arrive(grove, walk, links[1], right, voters, next_stop)
         start, stop = next_start, next_stop
     return voters
 
 
 @inlined
-def _arrive(walk: Any, link: int, members: Any, voters: Any, place: int) -> tuple[Any, int]:
+def _arrive(grove: Any, walk: Any, link: int, members: Any, voters: Any, place: int) -> tuple[Any, int]:
     """Queue a split that has rows, or take a leaf's vote, without a branch."""
     walk.splits[place] = link
+    prefetch(advance(grove.links, link * LINK_FIELDS))
+    prefetch(advance(grove.rules, link))
     store(walk.sets, place * LANES, members)
     return voters | (members & -signed(is_event_leaf(link))), place + (
         (link >= 0) & (as_bits(members > 0) != 0)

@@ -10,15 +10,16 @@ from .histograms import count_column, renumber_and_count
 from .lanes import LANES, filled, last, load, positions, running_sum, store, where
 from .layout import MASK_LEVELS
 from .pointers import advance, signed
+from .tallies import Bag
 
 SPARSE = 3
 """A column is renumbered once it has this many codes for each row of the node."""
 
 
 @inlined
-def search(table: Any, work: Any, height: int, entries: Any, size: int, total: int) -> Any:
+def search(table: Any, work: Any, height: int, bag: Bag, total: int) -> Any:
     """Score every cut of the drawn columns for the node at this height of the stack."""
-    best = no_cut(work.histogram)
+    best = no_cut(work.tallies)
     spans = advance(work.spans, height * table.column_count)
     for turn in range(table.mtry):
         column = work.drawn[turn]
@@ -27,10 +28,10 @@ def search(table: Any, work: Any, height: int, entries: Any, size: int, total: i
             histogram = advance(work.histograms, height * table.bin_count + table.first_bins[column])
         else:
             histogram, codes = work.histogram, advance(work.codes, column * table.row_count)
-            if spans[column] > SPARSE * size and not 0 < level_count <= MASK_LEVELS:
-                spans[column] = renumber_and_count(work, codes, spans[column], entries, size)
+            if spans[column] > SPARSE * bag.size and not 0 < level_count <= MASK_LEVELS:
+                spans[column] = renumber_and_count(work, codes, spans[column], bag)
             else:
-                count_column(work, codes, entries, size)
+                count_column(work, codes, bag)
         if level_count:
             keys = advance(work.level_keys, table.first_keys[column])
             best = _score_levels(best, work, histogram, keys, spans[column], level_count, total, turn)
@@ -40,10 +41,16 @@ def search(table: Any, work: Any, height: int, entries: Any, size: int, total: i
 
 
 @inlined
+def _bins(histogram: Any, start: int, span: int) -> Any:
+    """Sixteen bins, with zeros in place of the next column's."""
+    return where(positions(histogram) + start <= span - 1, load(histogram, start), 0)
+
+
+@inlined
 def _score_values(best: Any, work: Any, histogram: Any, span: int, total: int, turn: int) -> Any:
     before, codes = filled(histogram, 0), positions(histogram)
     for start in range(0, span, LANES):
-        sums = running_sum(load(histogram, start))
+        sums = running_sum(_bins(histogram, start, span))
         store(work.histogram, start, 0)
         best = keep_better(best, before + sums, total, turn, codes)
         before, codes = before + last(sums), codes + LANES
@@ -56,7 +63,7 @@ def _score_levels(
 ) -> Any:
     """Each level stands for the cut that sends it left, with all levels whose keys are no higher."""
     for start in range(0, span, LANES):
-        store(keys, start, share_keys(load(histogram, start), positions(keys) + start, level_count))
+        store(keys, start, share_keys(_bins(histogram, start, span), positions(keys) + start, level_count))
     if span > MASK_LEVELS:
         _sum_below_by_sorting(histogram, keys, span, work.sorted_levels, work.below)
     else:

@@ -1,35 +1,31 @@
-"""Counts that share an integer.
+"""A node's in-bag rows and their counts.
 
 A *tally* holds bootstrap draws in its low half and the events among them in its high half, so that one
-addition sums both. An *entry* holds an in-bag row with its own draws and events, so that they move as one.
+addition sums both.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from .compiling import inlined
-from .pointers import half_width, signed
+from .pointers import advance, half_width
+
+
+class Bag(NamedTuple):
+    """Pointers to some distinct rows and to their tallies."""
+
+    rows: Any
+    tallies: Any
+    size: int
+
+
+@inlined
+def bag_at(work: Any, start: int, size: int) -> Bag:
+    """The rows of the node that owns this stretch of the scratch space."""
+    return Bag(advance(work.rows, start), advance(work.tallies, start), size)
 
 
 @inlined
 def draws_and_events(work: Any, tally: int) -> tuple[int, int]:
     """Unpack a tally."""
-    half = half_width(work.histogram)
+    half = half_width(work.tallies)
     return tally & ((1 << half) - 1), tally >> half
-
-
-@inlined
-def make_entry(row: int, draws: int, is_event: int) -> int:
-    """The row takes 32 bits, and each count 16."""
-    return row | ((signed(draws) * (1 + (signed(is_event) << 16))) << 32)
-
-
-@inlined
-def row_of(entry: int) -> int:
-    """An entry's row."""
-    return entry & 0xFFFFFFFF
-
-
-@inlined
-def tally_of(work: Any, entry: int) -> int:
-    """An entry's tally. In a short table this compiles to a single shift."""
-    return ((entry >> 32) & 0xFFFF) | (((entry >> 48) & 0xFFFF) << half_width(work.histogram))

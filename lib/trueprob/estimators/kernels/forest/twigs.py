@@ -1,4 +1,4 @@
-"""Subtrees of at most sixteen entries, where most of a forest's nodes lie.
+"""Subtrees of at most sixteen bag, where most of a forest's nodes lie.
 
 Each row gets a lane and a node is a mask of lanes, so nothing is counted, sorted or moved. The splits are the
 very ones that `search` and `partition` would give.
@@ -11,29 +11,27 @@ from .compiling import inlined
 from .gini import keep_better, no_cut, share_keys, was_found, winner
 from .lanes import LANES, as_bits, as_mask, filled, load, smallest, store, where
 from .layout import PENDING_FIELDS
-from .pointers import advance, count_bits, lowest_bit
+from .pointers import advance, count_bits, lowest_bit, signed
 from .rules import add_split, between_rows, leaf_link, mask_rule, may_split
-from .tallies import row_of, tally_of
+from .tallies import Bag
 
 
 @inlined
-def grow_twig(
-    table: Any, work: Any, grove: Any, entries: Any, size: int, total: int, key: int, link: int
-) -> None:
+def grow_twig(table: Any, work: Any, grove: Any, bag: Bag, total: int, key: int, link: int) -> None:
     """Grow the whole subtree of a node that may be split."""
-    _fill_lanes(table, work, entries, size)
-    _put(work, 0, (1 << size) - 1, total, key, link)
+    _fill_lanes(table, work, bag)
+    _put(work, 0, (1 << bag.size) - 1, total, key, link)
     height = 1
     while height:
         height -= 1
         node = advance(work.twig_pending, height * PENDING_FIELDS)
         members, total, key, link = node[0], node[1], node[2], node[3]
         draw_columns(table, work, key)
-        best = _search(table, work, members, total)
+        best = _search(table, work, bag, members, total)
         if not was_found(best):
             continue
         turn, cut, left_total = winner(best)
-        left, rule = _split(table, work, work.drawn[turn], cut, entries, members)
+        left, rule = _split(table, work, work.drawn[turn], cut, bag, members)
         links = add_split(grove, link, work.drawn[turn], rule)
         for side in range(2):
             child, tally = (members ^ left, total - left_total) if side else (left, left_total)
@@ -44,10 +42,9 @@ def grow_twig(
 
 
 @inlined
-def _fill_lanes(table: Any, work: Any, entries: Any, size: int) -> None:
-    for lane in range(size):
-        row = row_of(entries[lane])
-        work.twig_tallies[lane] = tally_of(work, entries[lane])
+def _fill_lanes(table: Any, work: Any, bag: Bag) -> None:
+    for lane in range(bag.size):
+        row = signed(bag.rows[lane])
         for column in range(table.column_count):
             work.twig_codes[column * LANES + lane] = work.codes[column * table.row_count + row]
 
@@ -59,43 +56,43 @@ def _put(work: Any, height: int, members: int, total: int, key: int, link: int) 
 
 
 @inlined
-def _search(table: Any, work: Any, members: int, total: int) -> Any:
-    best = no_cut(work.histogram)
+def _search(table: Any, work: Any, bag: Bag, members: int, total: int) -> Any:
+    best = no_cut(work.tallies)
     for turn in range(table.mtry):
         column = work.drawn[turn]
         keys = codes = advance(work.twig_codes, column * LANES)
         if table.level_counts[column]:
             keys = advance(work.twig_keys, column * LANES)
-            level_tallies = _sum_equal(work, codes, members)
+            level_tallies = _sum_equal(bag, codes, members)
             store(keys, 0, share_keys(level_tallies, load(codes, 0), table.level_counts[column]))
-        best = keep_better(best, _sum_below(work, keys, members), total, turn, load(codes, 0))
+        best = keep_better(best, _sum_below(bag, keys, members), total, turn, load(codes, 0))
     return best
 
 
 @inlined
-def _sum_equal(work: Any, codes: Any, members: int) -> Any:
+def _sum_equal(bag: Bag, codes: Any, members: int) -> Any:
     """For each lane, the tally of the members with the same code."""
     own, sums = load(codes, 0), filled(codes, 0)
     while members:
         lane = lowest_bit(members)
-        sums = where(own == codes[lane], sums + work.twig_tallies[lane], sums)
+        sums = where(own == codes[lane], sums + bag.tallies[lane], sums)
         members &= members - 1
     return sums
 
 
 @inlined
-def _sum_below(work: Any, keys: Any, members: int) -> Any:
+def _sum_below(bag: Bag, keys: Any, members: int) -> Any:
     """For each lane, the tally of the members whose keys are no higher."""
     own, sums = load(keys, 0), filled(keys, 0)
     while members:
         lane = lowest_bit(members)
-        sums = where(own >= keys[lane], sums + work.twig_tallies[lane], sums)
+        sums = where(own >= keys[lane], sums + bag.tallies[lane], sums)
         members &= members - 1
     return sums
 
 
 @inlined
-def _split(table: Any, work: Any, column: int, cut: int, entries: Any, members: int) -> tuple[int, int]:
+def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int) -> tuple[int, int]:
     """The members that go left, and the rule."""
     codes = load(work.twig_codes, column * LANES)
     cut_lane = lowest_bit(as_bits(codes == cut) & members)
@@ -106,7 +103,7 @@ def _split(table: Any, work: Any, column: int, cut: int, entries: Any, members: 
         return left, mask_rule(left_levels, right_levels, table.level_counts[column])
     right = members & as_bits(codes > cut)
     next_lane = lowest_bit(as_bits(codes == smallest(where(as_mask(right), codes, -1))) & members)
-    return members ^ right, between_rows(row_of(entries[cut_lane]), row_of(entries[next_lane]))
+    return members ^ right, between_rows(signed(bag.rows[cut_lane]), signed(bag.rows[next_lane]))
 
 
 @inlined
