@@ -17,6 +17,7 @@ def test_a_case_worked_by_hand():
     first = np.sqrt((0.09 + 0.01) / 2)
     assert summary["bias"] == pytest.approx([-0.2, 0.3, 0.025, 0.0])
     assert summary["rmse"] == pytest.approx([0.1, first, (first + 0.3) / 3, 0.2])
+    assert summary["median_of_row_medians"] == pytest.approx(0.1)
     assert summary["rows_never_validated"] == 1
     assert summary["row_bias"] == pytest.approx([0.1, -0.2, 0.1, np.nan], nan_ok=True)
     assert summary["estimate_histogram"][4, [100, 500]].tolist() == [1, 1]
@@ -33,9 +34,16 @@ def test_grouped_sums_give_what_the_whole_matrix_of_errors_gives():
     summary = accumulate(truth, replicates)
     assert summary["bias"][:3] == pytest.approx([np.nanmin(matrix), np.nanmax(matrix), np.nanmean(matrix)])
     assert summary["rmse"] == pytest.approx([rmse.min(), rmse.max(), rmse.mean(), np.median(rmse)])
+    assert summary["median_of_row_medians"] == pytest.approx(
+        np.median(np.nanmedian(matrix, axis=0)), abs=0.0001
+    )
     shares = [0, 0.25, 0.5, 0.75, 1]
     quantiles = ERROR_GRID.quantiles(summary["error_histogram"], shares)
     assert quantiles == pytest.approx(np.nanquantile(matrix, shares), abs=0.0001)
+
+
+def test_a_row_s_median_rests_on_its_first_256_errors():
+    assert accumulate([0.5], [([0], [0.6])] * 256 + [([0], [0.1])] * 300)["median_of_row_medians"] == 0.1
 
 
 def test_one_replicate_has_no_monte_carlo_error():

@@ -17,6 +17,8 @@ ESTIMATE_GRID = Grid(0, 1, per_unit=1000)
 TRUTH_BINS = 20
 MOST_GROUPS = 50
 RESAMPLES = 200
+MOST_ERRORS_A_ROW = 256
+"""Kept for a row's median. A row is in validation about 200 times in 1,000 replicates."""
 
 
 def truth_bins(truth: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -39,6 +41,8 @@ class ErrorAccumulator:
         self._counts, self._sums, self._squares = np.zeros((3, groups, len(truth)))
         self._errors = np.zeros((groups, len(ERROR_GRID.points)), dtype=np.int64)
         self._estimates = np.zeros((TRUTH_BINS, len(ESTIMATE_GRID.points)), dtype=np.int64)
+        self._kept = np.full((len(truth), MOST_ERRORS_A_ROW), len(ERROR_GRID.points), dtype=np.int16)
+        self._kept_counts = np.zeros(len(truth), dtype=np.intp)
 
     def add(self, rows: NDArray[np.intp], estimate: NDArray[np.float64]) -> None:
         """Count one replicate's estimates for its validation rows."""
@@ -49,7 +53,11 @@ class ErrorAccumulator:
         self._counts[group, rows] += 1
         self._sums[group, rows] += error
         self._squares[group, rows] += error**2
-        np.add.at(self._errors[group], ERROR_GRID.positions(error), 1)
+        positions = ERROR_GRID.positions(error)
+        np.add.at(self._errors[group], positions, 1)
+        has_room = self._kept_counts[rows] < MOST_ERRORS_A_ROW
+        self._kept[rows[has_room], self._kept_counts[rows[has_room]]] = positions[has_room]
+        self._kept_counts[rows[has_room]] += 1
         np.add.at(self._estimates, (self._bins[rows], ESTIMATE_GRID.positions(estimate)), 1)
 
     def summary(self, random: np.random.Generator) -> dict[str, NDArray[Any]]:
@@ -69,6 +77,7 @@ class ErrorAccumulator:
             "bias_mcse": np.array([np.nan, np.nan, *errors[:2]]),
             "rmse": np.array([np.nanmin(row_rmse), np.nanmax(row_rmse), mean_rmse, median_rmse]),
             "rmse_mcse": np.array([np.nan, np.nan, *errors[2:]]),
+            "median_of_row_medians": np.array(np.median(self._row_medians())),
             "rows_never_validated": np.array(np.isnan(row_rmse).sum()),
             "error_histogram": self._errors.sum(axis=0),
             "estimate_histogram": self._estimates,
@@ -82,6 +91,13 @@ class ErrorAccumulator:
             "row_bias": _ratio(self._sums.sum(axis=0), counts).astype(np.float32),
             "row_rmse": self._row_rmse(np.ones(len(self._counts))).astype(np.float32),
         }
+
+    def _row_medians(self) -> NDArray[np.float64]:
+        """The median error of each row that has one. Unused places hold a value that sorts last."""
+        counts = self._kept_counts[self._kept_counts > 0]
+        ordered = np.sort(self._kept[self._kept_counts > 0], axis=1)
+        middles = np.take_along_axis(ordered, np.column_stack([(counts - 1) // 2, counts // 2]), axis=1)
+        return ERROR_GRID.points[middles].mean(axis=1)
 
     def _row_rmse(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.sqrt(_ratio(weights @ self._squares, weights @ self._counts))

@@ -46,6 +46,11 @@ def _printed_settings(names: tuple[str, ...], dataset: str, truth: str) -> Setti
     return {name: int(row[name]) for name in names}
 
 
+def _printed_tree_at_depth_10(dataset: str, truth: str) -> Settings:
+    """A test of whether the depth printed for Iowa is the one that was run."""
+    return _printed_settings(("minsplit", "cp"), dataset, truth) | {"maxdepth": 10}
+
+
 MODELS = {
     "lg": Model(Logistic),
     "lg_step": Model(StepwiseLogistic, _product_terms, cost=10),
@@ -54,6 +59,8 @@ MODELS = {
     "rf": Model(Forest, cost=20),
     "adj_rf": Model(Forest, partial(_printed_settings, ("ntree", "nodesize", "mtry")), cost=30),
     "constant": Model(ClassShare, cost=0.2),
+    "adj_tree_depth_10": Model(CartTree, _printed_tree_at_depth_10),
 }
 THESIS_MODELS = ("lg", "lg_step", "tree", "adj_tree", "rf", "adj_rf")
+WITH_BASELINE = (*THESIS_MODELS, "constant")
 THESIS_TRUTHS = ("lgm", "tm")

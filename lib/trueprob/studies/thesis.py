@@ -12,7 +12,7 @@ from ..data import THESIS_DATASETS
 from ..errors import require_known
 from ..measures.errors import STATISTICS, ErrorAccumulator
 from ..runs import Arrays, Key, Result, Task, model_seed, random_stream
-from .models import MODELS, THESIS_MODELS, THESIS_TRUTHS, Model, Settings
+from .models import MODELS, THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE, Model, Settings
 from .scenarios import Draw, Scenario, load_scenario, scenario_settings
 from .study import Study
 
@@ -140,7 +140,7 @@ def one_replicate(dataset: str, truth: str, seed: int, index: int = 0) -> pd.Dat
     """A replicate of the study laid open: each row's truth, outcome and part, and each model's estimate."""
     require_known("data set", dataset, THESIS.all_datasets)
     require_known("truth", truth, THESIS_TRUTHS)
-    tasks = [MonteCarlo(dataset, truth, name, model, seed) for name, model in MODELS.items()]
+    tasks = [MonteCarlo(dataset, truth, name, MODELS[name], seed) for name in WITH_BASELINE]
     scenario = tasks[0].inputs()
     draw = tasks[0].draw(scenario, index)
     rows = pd.DataFrame({"truth": scenario.truth, "outcome": draw.outcome})
