@@ -35,7 +35,7 @@ class _Search:
         self._absent: list[int] = []
         basis, _ = self._design.span(scope)
         self._fit = settle(likelihood, likelihood.first_pass(basis), basis)
-        # By term, the last model fitted on the other side of its move, and the floor under its deviance.
+        # By term, the model that its move led to when last fitted, and the floor under that deviance.
         self._floors: dict[int, tuple[set[int], float]] = {}
 
     def make_best_move(self) -> bool:
@@ -58,10 +58,8 @@ class _Search:
         adds = np.zeros(len(neighbours.degrees), dtype=bool)
         adds[self._absent] = True
         penalties = np.where(adds, 2, -2) * neighbours.degrees
-        statistics = neighbours.statistics
-        hopes = (
-            self._fit.deviance + penalties + np.where(adds, -statistics * LEEWAY, statistics / LEEWAY - NIL)
-        )
+        changes = np.where(adds, -neighbours.statistics * LEEWAY, neighbours.statistics / LEEWAY - NIL)
+        hopes = self._fit.deviance + penalties + changes
         # An AIC here leaves out the current model's penalty.
         aics, fits, to_beat = {}, {}, self._fit.deviance
         for term in np.argsort(hopes).tolist():
@@ -74,7 +72,7 @@ class _Search:
         leaders = [term for term in self.terms + sorted(self._absent) if aics.get(term, np.inf) < to_beat]
         if len(leaders) > 1:
             # Under separation several terms can be worth nothing, and where glm stops decides among them.
-            leaders.sort(key=lambda term: round(self._glm_deviance(term) + penalties[term], 9))
+            leaders.sort(key=lambda term: round(self._glm_deviance(term) + int(penalties[term]), 9))
         return (leaders[0], fits[leaders[0]]) if leaders else (None, self._fit)
 
     def _glm_deviance(self, term: int) -> float:
