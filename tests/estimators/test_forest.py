@@ -9,6 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from oracles.plain_forest import plain_forest
 from trueprob.estimators import Forest, forest
+from trueprob.estimators.kernels.forest import layout
 
 
 def made_up(rows, seed, levels=(3, 10, 11, 40)):
@@ -41,13 +42,20 @@ def estimate(X, y, new, **settings):
         (400, (2, 3, 4, 5, 6, 7, 8), 1, 1),
         (400, (4, 64, 300), 2, 1),
         (1200, (12,), 2, 50),
-        (200, (5, 70_000), 3, 1),
+        (400, (5, 70_000), 3, 1),
     ],
 )
-def test_the_short_cuts_give_the_trees_of_a_plain_implementation(rows, levels, mtry, nodesize):
+def test_the_short_cuts_give_the_trees_of_a_plain_implementation(monkeypatch, rows, levels, mtry, nodesize):
+    monkeypatch.setattr(layout, "NURSERY_ROWS", 40)  # so that 400 rows already count as many
     (X, y), (new, _) = made_up(rows, 1, levels), made_up(1100, 2, levels)
     settings = {"ntree": 3, "mtry": mtry, "nodesize": nodesize, "random_state": 3}
     np.testing.assert_array_equal(estimate(X, y, new, **settings), plain_forest(X, y, new, **settings))
+
+
+def test_they_do_so_too_with_too_many_narrow_columns_to_track():
+    X, y = made_up(150, 0, range(20, 33))
+    settings = {"ntree": 3, "mtry": 1, "nodesize": 1, "random_state": 0}
+    np.testing.assert_array_equal(estimate(X, y, X, **settings), plain_forest(X, y, X, **settings))
 
 
 def test_votes_are_not_frequencies():

@@ -18,7 +18,7 @@ LEFT_CHILD, RIGHT_CHILD, TIED_VOTE, FIRST_COLUMN = range(4)
 
 @inlined
 def derive(key: int, purpose: int) -> Any:
-    """Output number `purpose` of the SplitMix64 generator (Steele, Lea and Flood 2014) seeded with `key`."""
+    """Output number `purpose` of the SplitMix64 generator seeded with `key`."""
     bits = np.uint64(key) + np.uint64(purpose + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -10,6 +10,7 @@ from .compiling import entry_point, inlined, subroutine
 from .gini import was_found, winner
 from .histograms import count_tracked, subtract_tracked
 from .layout import PENDING_FIELDS, Grove, Table, Work
+from .nursery import column_codes, move_in_if_small
 from .partition import partition
 from .pointers import advance, as_pointers
 from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, leaf_link, may_split, set_thresholds
@@ -47,7 +48,7 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
     _reset_columns(table, work)
     # The root has no parent, so its link goes to a place that its own left link then overwrites.
     _put(work, 0, (0, size, total, derive(key, 1), grove.used[SPLITS] * LINK_FIELDS))
-    count_tracked(table, bag_at(work, 0, size), work.histograms)
+    count_tracked(table, work, bag_at(work, 0, size), work.histograms)
     height = 0
     while height >= 0:
         node = advance(work.pending, height * PENDING_FIELDS)
@@ -67,12 +68,17 @@ def _reset_columns(table: Any, work: Any) -> None:
     for column in range(table.column_count):
         work.spans[column] = table.spans[column]
         if table.first_bins[column] < 0:
-            for cell in range(column * table.row_count, (column + 1) * table.row_count):
-                work.codes[cell] = table.codes[cell]
+            codes, first_codes = (
+                column_codes(table, work, column),
+                advance(table.codes, column * table.row_count),
+            )
+            for row in range(table.row_count):
+                codes[row] = first_codes[row]
 
 
 @inlined
 def _put(work: Any, height: int, fields: tuple[int, int, int, int, int]) -> None:
+    """A node's fields are the start and size of its bag, its tally, its key and the place of its link."""
     node = advance(work.pending, height * PENDING_FIELDS)
     node[0], node[1], node[2], node[3], node[4] = fields
 
@@ -83,6 +89,7 @@ def _split_node(
 ) -> int:
     """Replace the top node of the stack by those of its children that may be split. Returns the new top."""
     bag = bag_at(work, start, size)
+    move_in_if_small(table, work, bag)
     draw_columns(table, work, key)
     best = search(table, work, height, bag, total)
     if not was_found(best):
@@ -112,13 +119,12 @@ def _stack_children(table: Any, work: Any, height: int, smaller: Any, larger: An
     top = height + keep_larger
     if larger[1] > table.twig_size:
         histograms = advance(work.histograms, top * table.bin_count)
-        count_tracked(table, bag_at(work, smaller[0], smaller[1]), histograms)
+        count_tracked(table, work, bag_at(work, smaller[0], smaller[1]), histograms)
         if keep_larger:
             subtract_tracked(table, advance(work.histograms, height * table.bin_count), histograms)
+            spans = advance(work.spans, height * table.column_count)
             for column in range(table.column_count):
-                work.spans[top * table.column_count + column] = work.spans[
-                    height * table.column_count + column
-                ]
+                spans[table.column_count + column] = spans[column]
     _put(work, height, larger)
     _put(work, top, smaller)
     return top if keep_smaller else height

@@ -5,19 +5,20 @@ from typing import Any
 from .compiling import inlined
 from .lanes import LANES, as_mask, filled, load, store, where
 from .layout import BAND
+from .nursery import band_marks
 from .pointers import advance, count_bits, signed
 from .tallies import Bag
 
 
 @inlined
-def count_tracked(table: Any, bag: Bag, histograms: Any) -> None:
+def count_tracked(table: Any, work: Any, bag: Bag, histograms: Any) -> None:
     """Fill the histograms of all tracked columns, keeping a band of bins at a time in registers."""
     words = BAND // LANES
     for band in range(table.band_count):
-        band_marks = advance(table.marks, band * table.row_count * words)
+        all_marks = band_marks(table, work, band)
         first = second = third = fourth = fifth = filled(histograms, 0)
         for position in range(bag.size):
-            tally, marks = bag.tallies[position], advance(band_marks, bag.rows[position] * words)
+            tally, marks = bag.tallies[position], advance(all_marks, bag.rows[position] * words)
             first = _add_marked(first, marks[0], tally)
             second = _add_marked(second, marks[1], tally)
             third = _add_marked(third, marks[2], tally)

@@ -231,9 +231,14 @@ def gather(_: Any, pointer: Any, places: Any) -> Any:
 
 def _compress(context: Any, builder: Any, values: Any, chosen: Any) -> Any:
     # LLVM's own version is used only where it is one instruction; for 64-bit lanes it crashed (LLVM 22).
-    features = context.codegen().magic_tuple()[2]
-    if "+avx512f" in features and values.type.element == _INT32 and llvm_version_info[0] >= 20:
-        return _call(builder, "experimental.vector.compress", values.type, values, chosen, values.type(None))
+    if "+avx512f" in context.codegen().magic_tuple()[2] and llvm_version_info[0] >= 20:
+        narrow, packed = ir.VectorType(_INT32, LANES), values.type(None)
+        for offset in range(0, values.type.element.width, 32):
+            shift = values.type([offset] * LANES)
+            part = builder.trunc(builder.lshr(values, shift), narrow)
+            part = _call(builder, "experimental.vector.compress", narrow, part, chosen, narrow(None))
+            packed = builder.or_(packed, builder.shl(builder.zext(part, values.type), shift))
+        return packed
     packed, count = alloca_once(builder, values.type), _INT32(0)
     items = builder.bitcast(packed, values.type.element.as_pointer())
     for lane in map(_INT32, range(LANES)):

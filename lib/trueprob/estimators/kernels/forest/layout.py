@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .lanes import LANES
 
 MASK_LEVELS = 63
-"""Up to so many levels, a factor's split is one 64-bit mask; the last bit stands for undeclared levels."""
+"""Up to so many levels, a factor's split is one 64-bit mask, with a bit to spare for undeclared ones."""
 
 TRACKED_SPAN = 32
 """Columns of at most this span are *tracked*: a node can inherit their histograms from its parent."""
@@ -23,6 +23,9 @@ BAND = 5 * LANES
 BANDS_PER_DRAWN = 3
 """Every node pays for all tracked columns, so they may fill only so many bands for each column drawn."""
 
+NURSERY_ROWS = 4096
+"""The spare rows of `nursery`. Only a table of over eight times as many gains from having them."""
+
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
 
@@ -31,6 +34,7 @@ class Table(NamedTuple):
     """The training data and the settings, shared by all threads."""
 
     row_count: int
+    padded_rows: int  # with the spare rows
     column_count: int
     mtry: int
     nodesize: int
@@ -48,11 +52,13 @@ class Table(NamedTuple):
 
 
 class Work(NamedTuple):
-    """One thread's scratch space."""
+    """One thread's scratch space. Lanes may reach past a node or a histogram, so buffers are padded."""
 
     rows: NDArray[Any]  # two halves; a split moves a node's rows from one to the other
     tallies: NDArray[Any]  # of those rows
     codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
+    marks: NDArray[np.uint16]
+    originals: NDArray[np.uint32]  # the training row that each row is, or is a copy of
     deck: NDArray[np.int64]
     drawn: NDArray[np.int64]
     pending: NDArray[np.int64]  # [height in the stack, field]
@@ -70,7 +76,7 @@ class Work(NamedTuple):
 
 
 class Grove(NamedTuple):
-    """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its value."""
+    """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its vote."""
 
     roots: NDArray[np.int32]
     links: NDArray[np.int32]  # [split, (left, right, column)]
@@ -107,7 +113,8 @@ def make_table(
 ) -> Table:
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
-    short = max(row_count, column_count, level_counts.max()) < SHORT_LIMIT
+    padded_rows = row_count + (NURSERY_ROWS if row_count > 8 * NURSERY_ROWS else 0)
+    short = max(padded_rows, column_count, level_counts.max()) < SHORT_LIMIT
     code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
     by_column = np.array(values.T, dtype=np.float64, order="C")
     codes = np.empty(by_column.shape, code_type)
@@ -120,6 +127,7 @@ def make_table(
     marks = _mark_bins(codes[tracked] + first_bins[:-1][tracked, None], first_bins[-1])
     return Table(
         row_count=row_count,
+        padded_rows=padded_rows,
         column_count=column_count,
         mtry=mtry,
         nodesize=min(nodesize, row_count),
@@ -142,10 +150,13 @@ def make_work(table: Table) -> Work:
     tally_type, widest = table.single_draws.dtype, int(_padded(table.spans.max()))
     # The smaller child is grown first, so each step up the stack at least halves the node.
     height = table.row_count.bit_length() + 2
+    spare_rows = (0, table.padded_rows - table.row_count)
     return Work(
         rows=np.zeros(2 * table.row_count + LANES, tally_type),
         tallies=np.zeros(2 * table.row_count + LANES, tally_type),
-        codes=table.codes.copy(),
+        codes=np.pad(table.codes, [(0, 0), spare_rows]),
+        marks=np.pad(table.marks, [(0, 0), spare_rows, (0, 0)]),
+        originals=np.arange(table.padded_rows, dtype=np.uint32),
         deck=np.arange(table.column_count),
         drawn=np.zeros(table.mtry, np.int64),
         pending=np.zeros((height, PENDING_FIELDS), np.int64),

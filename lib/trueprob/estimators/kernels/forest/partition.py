@@ -9,6 +9,7 @@ from .compiling import inlined, subroutine
 from .gini import ABSENT
 from .lanes import LANES, as_bits, as_mask, filled, gather, load, smallest, store_chosen, where
 from .layout import MASK_LEVELS
+from .nursery import column_codes
 from .pointers import advance, count_bits, half_width
 from .rules import LISTED, between_rows, mask_rule
 from .tallies import Bag
@@ -34,7 +35,7 @@ def _inside(bag: Bag, start: int) -> int:
 
 
 @inlined
-def _split_by_value(codes: Any, cut: int, bag: Bag, target: Bag) -> tuple[int, int]:
+def _split_by_value(work: Any, codes: Any, cut: int, bag: Bag, target: Bag) -> tuple[int, int]:
     """Send codes up to `cut` left. Returns the size of the left side and the rule."""
     half = half_width(bag.rows)
     lowest, highest, left_size = filled(bag.rows, -1), filled(bag.rows, 0), 0
@@ -46,7 +47,7 @@ def _split_by_value(codes: Any, cut: int, bag: Bag, target: Bag) -> tuple[int, i
         lowest = where(inside, where(lowest > marks, marks, lowest), lowest)
         highest = where(inside, where(marks > highest, marks, highest), highest)
     row_bits = (1 << half) - 1
-    return left_size, between_rows(~smallest(highest ^ -1) & row_bits, smallest(lowest) & row_bits)
+    return left_size, between_rows(work, ~smallest(highest ^ -1) & row_bits, smallest(lowest) & row_bits)
 
 
 @inlined
@@ -67,7 +68,7 @@ def _split_by_mask(
 
 @subroutine
 def _split_by_list(
-    codes: Any, keys: Any, span: int, levels: Any, cut: int, bag: Bag, target: Bag, spare: Any, grove: Any
+    codes: Any, keys: Any, span: int, levels: Any, cut: int, bag: Bag, target: Bag, work: Any, grove: Any
 ) -> tuple[int, int]:
     """As `_split_by_mask`, for a factor with too many levels for a mask. It may have been renumbered."""
     left_size = 0
@@ -76,13 +77,13 @@ def _split_by_list(
         for lane in range(min(bag.size - start, LANES)):
             row = bag.rows[start + lane]
             goes_left |= (keys[codes[row]] <= keys[cut]) << lane
-            spare[codes[row]] = levels[row]
+            work.below[codes[row]] = levels[work.originals[row]]
         left_size = _move(bag, start, goes_left, target, left_size)
     rule, count = grove.used[LISTED], 0
     for code in range(span):
         if keys[code] <= keys[cut]:
             count += 1
-            grove.level_lists[rule + count] = spare[code]
+            grove.level_lists[rule + count] = work.below[code]
     grove.level_lists[rule] = count
     grove.used[LISTED] = rule + count + 1
     return left_size, rule
@@ -93,11 +94,11 @@ def partition(
     table: Any, work: Any, grove: Any, column: int, span: int, cut: int, bag: Bag, target: Bag
 ) -> tuple[int, int]:
     """Move the rows to their sides of the cut. Returns the size of the left side and the rule."""
-    codes, level_count = advance(work.codes, column * table.row_count), table.level_counts[column]
+    codes, level_count = column_codes(table, work, column), table.level_counts[column]
     if level_count == 0:
-        return _split_by_value(codes, cut, bag, target)
+        return _split_by_value(work, codes, cut, bag, target)
     keys = advance(work.level_keys, table.first_keys[column])
     if level_count <= MASK_LEVELS:
         return _split_by_mask(codes, keys, span, level_count, cut, bag, target)
     levels = advance(table.codes, column * table.row_count)
-    return _split_by_list(codes, keys, span, levels, cut, bag, target, work.below, grove)
+    return _split_by_list(codes, keys, span, levels, cut, bag, target, work, grove)

@@ -28,13 +28,15 @@ def count_votes(groves: list[Grove], values: NDArray[np.float64], level_counts: 
     """For each row, the number of trees that vote for the event."""
     votes, length = np.empty(len(values)), block_length(len(level_counts))
     splits, sets = np.empty(2 * _WIDEST, np.int64), np.empty((2 * _WIDEST, LANES), np.int64)
+    order = np.lexsort(values.T[2::-1])  # rows that are alike in the first columns reach fewer splits
     for first in range(0, len(values), length):
-        block = make_block(values[first : first + length], level_counts)
+        rows = order[first : first + length]
+        block = make_block(values[rows], level_counts)
         everyone = np.packbits(np.arange(BLOCK_ROWS) < block.row_count, bitorder="little").view("<i8")
         walk = _Walk(splits, sets, everyone, np.zeros(BLOCK_ROWS, np.int32))
         for grove in groves:
             _add_votes(grove, block, walk)
-        votes[first : first + length] = walk.votes[: block.row_count]
+        votes[rows] = walk.votes[: block.row_count]
     return votes
 
 

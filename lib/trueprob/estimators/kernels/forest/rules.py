@@ -1,4 +1,4 @@
-"""What a finished tree stores: the rule of a split and the value of a leaf."""
+"""What a finished tree stores: the rule of a split and the vote of a leaf."""
 
 from typing import Any
 
@@ -41,9 +41,9 @@ def is_event_leaf(link: int) -> bool:
 
 
 @inlined
-def between_rows(low_row: int, high_row: int) -> int:
+def between_rows(work: Any, low_row: int, high_row: int) -> int:
     """A number's rule until `set_thresholds` runs: the two rows next to the cut."""
-    return (low_row << 32) | high_row
+    return (signed(work.originals[low_row]) << 32) | signed(work.originals[high_row])
 
 
 @inlined

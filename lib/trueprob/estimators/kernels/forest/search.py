@@ -9,6 +9,7 @@ from .gini import keep_better, no_cut, share_keys
 from .histograms import count_column, renumber_and_count
 from .lanes import LANES, filled, last, load, positions, running_sum, store, where
 from .layout import MASK_LEVELS
+from .nursery import column_codes
 from .pointers import advance, signed
 from .tallies import Bag
 
@@ -27,7 +28,7 @@ def search(table: Any, work: Any, height: int, bag: Bag, total: int) -> Any:
         if table.first_bins[column] >= 0:
             histogram = advance(work.histograms, height * table.bin_count + table.first_bins[column])
         else:
-            histogram, codes = work.histogram, advance(work.codes, column * table.row_count)
+            histogram, codes = work.histogram, column_codes(table, work, column)
             if spans[column] > SPARSE * bag.size and not 0 < level_count <= MASK_LEVELS:
                 spans[column] = renumber_and_count(work, codes, spans[column], bag)
             else:

@@ -11,6 +11,7 @@ from .compiling import inlined
 from .gini import keep_better, no_cut, share_keys, was_found, winner
 from .lanes import LANES, as_bits, as_mask, filled, load, smallest, store, where
 from .layout import PENDING_FIELDS
+from .nursery import column_codes
 from .pointers import advance, count_bits, lowest_bit, signed
 from .rules import add_split, between_rows, leaf_link, mask_rule, may_split
 from .tallies import Bag
@@ -46,7 +47,7 @@ def _fill_lanes(table: Any, work: Any, bag: Bag) -> None:
     for lane in range(bag.size):
         row = signed(bag.rows[lane])
         for column in range(table.column_count):
-            work.twig_codes[column * LANES + lane] = work.codes[column * table.row_count + row]
+            work.twig_codes[column * LANES + lane] = column_codes(table, work, column)[row]
 
 
 @inlined
@@ -103,7 +104,7 @@ def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int)
         return left, mask_rule(left_levels, right_levels, table.level_counts[column])
     right = members & as_bits(codes > cut)
     next_lane = lowest_bit(as_bits(codes == smallest(where(as_mask(right), codes, -1))) & members)
-    return members ^ right, between_rows(signed(bag.rows[cut_lane]), signed(bag.rows[next_lane]))
+    return members ^ right, between_rows(work, bag.rows[cut_lane], bag.rows[next_lane])
 
 
 @inlined
