@@ -12,6 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from trueprob.data import load_dataset
 from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
+from trueprob.estimators.encoding import encode
 from trueprob.estimators.kernels.multiway.pruning import leaf_charge
 from trueprob.estimators.multiway import generator
 
@@ -192,6 +193,12 @@ class TestEveryEstimator:
         fitted = clone(model).fit([[1], [2], [3], [4]], [label] * 4)
         smoothed = getattr(model, "laplace", False)
         assert estimate(fitted, [[2]]) == pytest.approx([(4 * label + 1) / 6 if smoothed else label])
+
+    def test_an_undeclared_level_among_encoded_training_rows_counts_as_missing(self, model):
+        X, y = three_colours()
+        columns, seen = encode(X).columns, list(X["colour"][1:])
+        fits = [clone(model).fit(encode(colours(first, *seen), columns), y) for first in ("violet", None)]
+        assert np.array_equal(*(estimate(fit, encode(X)) for fit in fits))
 
     def test_survives_a_pipeline_a_grid_search_and_pickling(self, model, hepatitis):
         pipeline = make_pipeline(model)

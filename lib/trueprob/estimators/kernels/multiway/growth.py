@@ -125,7 +125,7 @@ def _draw_test(
         candidates[drawn], candidates[left - 1] = candidates[left - 1], column
         values = columns[column]
         if level_counts[column]:
-            if column not in path and _any_known(values, cases):
+            if column not in path and _any_level(values, cases):
                 return column, np.nan
             continue
         lowest, highest = _known_range(values, cases)
@@ -138,9 +138,9 @@ def _draw_test(
 
 
 @borrowing_kernel
-def _any_known(values: Floats, cases: Cases) -> bool:
+def _any_level(values: Floats, cases: Cases) -> bool:
     for case in cases:  # noqa: SIM110 (Numba has no generator expressions)
-        if not np.isnan(values[case["row"]]):
+        if values[case["row"]] >= 0:
             return True
     return False
 

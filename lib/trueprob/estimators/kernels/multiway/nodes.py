@@ -32,7 +32,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 MISSING = -2
-"""The branch of a missing value. An undeclared level keeps its code, -1."""
+"""The branch of a missing value. An undeclared level keeps its code, -1, and in training counts as missing."""
 
 TOLERANCE = 1e-6
 """Sums of fractional weights that are this close count as equal."""
@@ -78,7 +78,7 @@ def deal(values: Floats, threshold: float, branches: int, cases: Cases) -> tuple
     unknown, known_weight = 0, 0.0
     for case in cases:
         branch = branch_of(values[case["row"]], threshold)
-        if branch == MISSING:
+        if branch < 0:
             unknown += 1
         else:
             bounds[branch + 1] += 1
@@ -98,7 +98,7 @@ def deal(values: Floats, threshold: float, branches: int, cases: Cases) -> tuple
 
     for case in cases:
         branch = branch_of(values[case["row"]], threshold)
-        if branch != MISSING:
+        if branch >= 0:
             dealt[bounds[branch + 1]] = case
             bounds[branch + 1] += 1
             continue
