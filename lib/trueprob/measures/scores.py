@@ -1,0 +1,31 @@
+"""Scores of probability estimates against observed 0/1 outcomes, as Zhang et al. (2006) define them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_DECIMALS = 12
+
+
+class Scores(NamedTuple):
+    auc: float
+    mse: float  # summed over both classes, so twice the usual Brier score
+    error: float  # the event is predicted above 1/2
+    distinct: float
+
+
+def score(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> Scores:
+    """All four scores from one sort. `y` must hold both classes.
+
+    Estimates that agree to 12 decimals count as equal, so that rounding in a sum breaks no tie.
+    """
+    values, level = np.unique(estimate.round(_DECIMALS), return_inverse=True)
+    events, others = np.bincount(level, y), np.bincount(level, 1 - y)
+    outranked = others.cumsum() - others / 2
+    return Scores(
+        auc=events @ outranked / (events.sum() * others.sum()),
+        mse=2 * float(np.mean((estimate - y) ** 2)),
+        error=np.where(values > 0.5, others, events).sum() / len(y),
+        distinct=len(values),
+    )

@@ -1,0 +1,1 @@
+"""The learning-curve study of Zhang et al. (2006)."""

@@ -1,0 +1,70 @@
+"""The four conjectures of the paper's section 7, each as claims that a win-loss-tie record can test."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from .curves import SET_ASIDE, Curves
+from .tables import record
+from .variants import METRICS
+
+
+class Claim(NamedTuple):
+    """On the data sets of `group`, `favoured` beats each rival on each metric."""
+
+    conjecture: int
+    group: str
+    favoured: str
+    rivals: tuple[str, ...]
+    metrics: tuple[str, ...]
+
+
+CLAIMS = (
+    Claim(1, "all", "RDT", ("BaggingPET",), ("auc",)),
+    Claim(2, "high, not continuous", "BaggingPET", ("RDT",), METRICS),
+    Claim(2, "high, continuous", "RDT", ("BaggingPET",), METRICS),
+    Claim(2, "low", "RDT", ("BaggingPET",), METRICS),
+    Claim(3, "high, categorical", "BaggingPET", ("RDT",), METRICS),
+    Claim(4, "all", "CFT", ("C4.4", "C4.5"), ("auc",)),
+    Claim(4, "low", "CFT", ("C4.4", "C4.5"), ("mse", "error")),
+)
+
+
+def groups_of(curves: Curves, reading: str = "default") -> set[str]:
+    """The groups that a data set belongs to, by our own MAX AUC."""
+    if curves.dataset == SET_ASIDE:
+        return {"all"}
+    if not curves.is_separable(reading):
+        return {"all", "low"}
+    if curves.feature_types == "Continuous":
+        return {"all", "high, continuous"}
+    return {"all", "high, not continuous", f"high, {curves.feature_types.lower()}"}
+
+
+def evidence(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
+    """Each comparison's record, averaged over sizes. It holds when wins outnumber losses."""
+    groups = {curves: groups_of(curves, reading) for curves in sets}
+    rows = []
+    for claim in CLAIMS:
+        members = [curves for curves in sets if claim.group in groups[curves]]
+        rows += [
+            {"conjecture": claim.conjecture, "group": claim.group, "sets": len(members)}
+            | {"favoured": claim.favoured, "rival": rival, "metric": metric}
+            | record(members, claim.favoured, rival, metric, reading).mean().to_dict()
+            for metric in claim.metrics
+            for rival in claim.rivals
+        ]
+    return pd.DataFrame(rows).eval("holds = wins > losses")
+
+
+def verdicts(comparisons: pd.DataFrame) -> dict[int, str]:
+    """A verdict for each conjecture, from those of its comparisons that had a data set."""
+
+    def verdict(rows: pd.DataFrame) -> str:
+        holds = rows.loc[rows["sets"] > 0, "holds"]
+        if holds.empty:
+            return "not tested"
+        return "supported" if holds.all() else "partly supported" if holds.any() else "not supported"
+
+    return {conjecture: verdict(rows) for conjecture, rows in comparisons.groupby("conjecture")}

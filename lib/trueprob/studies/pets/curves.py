@@ -1,0 +1,111 @@
+"""One data set's stored results, by algorithm and metric."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...data import CATALOGUE
+from ...errors import InputError
+from ...measures.comparisons import Runs, winners
+from ...measures.scores import Scores
+from ...runs import Result
+from .recommendation import HIGH_SEPARABILITY
+from .tasks import Discretisation, LearningCurves, Separability
+from .variants import ALGORITHMS, CONTESTS, representative
+
+OUTSIDE_TOTALS = "spectf_267"
+"""The paper's figures fit the other Spectf file, so totals count that one."""
+
+SET_ASIDE = "mushroom"
+"""The paper leaves it out of its discussion, since every algorithm learns it perfectly."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Arrays have a row a run and a column a training size."""
+
+    dataset: str
+    parts: dict[str, Result]
+
+    @property
+    def result(self) -> Result:
+        return self.parts[LearningCurves.part]
+
+    @property
+    def title(self) -> str:
+        return CATALOGUE[self.dataset].title
+
+    @property
+    def rows(self) -> int:
+        return int(self.result["training_rows"][-1] + self.result["test_rows"])
+
+    @property
+    def feature_types(self) -> str:
+        categorical = self.result["level_counts"] > 0
+        return "Categorical" if categorical.all() else "Mixed" if categorical.any() else "Continuous"
+
+    @property
+    def estimated_separability(self) -> Runs:
+        """What the recommender found in each run's training rows."""
+        return self.parts[Separability.part]["scores"][:, 0]
+
+    def of_variant(self, variant: str, metric: str) -> Runs:
+        return self.result["scores"][:, :, self._position(variant), Scores._fields.index(metric)]
+
+    def of(self, algorithm: str, metric: str, reading: str = "default") -> Runs:
+        """The scores of the algorithm's representative for this metric."""
+        return self.of_variant(representative(algorithm, metric, reading), metric)
+
+    def variant_merit(self, variant: str, metric: str) -> Runs:
+        """A variant's scores, signed so that larger is better."""
+        return (-1 if metric in ("mse", "error") else 1) * self.of_variant(variant, metric)
+
+    def merit(self, algorithm: str, metric: str, reading: str = "default") -> Runs:
+        return self.variant_merit(representative(algorithm, metric, reading), metric)
+
+    def discretised(self, algorithm: str) -> Runs:
+        """An ensemble's AUC, with a first axis for the bin counts."""
+        scores = self.parts[Discretisation.part]["scores"]
+        return scores[..., CONTESTS["ensemble"].index(algorithm)].swapaxes(0, 1)
+
+    def bins(self, algorithm: str, reading: str = "default") -> NDArray[np.float64]:
+        """Bin totals of the representative for MSE at the largest size, added over the runs."""
+        return self.result["bins"][self._position(representative(algorithm, "mse", reading))]
+
+    def max_auc(self, reading: str = "default") -> float:
+        """The best mean over runs, among the representatives and the sizes."""
+        return max(self.of(algorithm, "auc", reading).mean(axis=0).max() for algorithm in ALGORITHMS)
+
+    def is_separable(self, reading: str = "default") -> bool:
+        return bool(self.max_auc(reading) >= HIGH_SEPARABILITY)
+
+    def winners(self, metric: str, contest: str, reading: str = "default") -> tuple[str, ...]:
+        """A cell of Table 2."""
+        return winners({algorithm: self.merit(algorithm, metric, reading) for algorithm in CONTESTS[contest]})
+
+    def _position(self, variant: str) -> int:
+        return self.result.key.settings["variants"].index(variant)
+
+
+def by_dataset(results: Iterable[Result]) -> dict[str, Curves]:
+    """The results of `simulate("pets")`, gathered by data set."""
+    gathered: dict[str, Curves] = {}
+    for result in results:
+        if result.replicates < 2:
+            raise InputError("Intervals and paired tests need at least 2 runs; ask for more replicates.")
+        dataset = result.key.dataset
+        gathered.setdefault(dataset, Curves(dataset, {})).parts[result.key.model] = result
+    return gathered
+
+
+def in_totals(study: dict[str, Curves], *, set_aside: bool = False) -> Sequence[Curves]:
+    """The data sets that count: the paper's eighteen when all were run, or with `set_aside` its seventeen."""
+    left_out = [OUTSIDE_TOTALS, SET_ASIDE] if set_aside else [OUTSIDE_TOTALS]
+    counted = [curves for dataset, curves in study.items() if dataset not in left_out]
+    if not counted:
+        raise InputError(
+            f"These totals leave out {' and '.join(left_out)}; name at least one other data set."
+        )
+    return counted

@@ -1,0 +1,75 @@
+"""The paper's Figure 8: choose a tree from the separability of the training rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.model_selection import StratifiedKFold
+
+from ...errors import InputError, require_known
+from ...estimators.encoding import encode
+from ...estimators.multiway import MultiwayTrees
+from ...measures.scores import score
+from .variants import CONTESTS, METRICS, VARIANTS, representative
+
+HIGH_SEPARABILITY = 0.9
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """An algorithm by the paper's name, the estimated AUC that led to it, and an estimator ready to fit."""
+
+    algorithm: str
+    separability: float
+    estimator: MultiwayTrees
+
+
+def recommend_tree(
+    X: Any, y: ArrayLike, *, metric: str = "auc", ensemble: bool = True, random_state: int | None = None
+) -> Recommendation:
+    """The tree that Zhang et al. (2006) advise for these training rows.
+
+    `metric` is "auc", "mse" or "error". With `ensemble=False` the choice is among single trees.
+    """
+    require_known("metric", metric, METRICS)
+    table = encode(X)
+    separability = estimate_separability(table, y, random_state)
+    algorithm = choose_algorithm(separability, bool(table.level_counts.any()), metric, ensemble)
+    estimator = VARIANTS[representative(algorithm, metric)].build(random_state)
+    return Recommendation(algorithm, separability, estimator)
+
+
+def choose_algorithm(separability: float, any_categorical: bool, metric: str, ensemble: bool) -> str:
+    """The rule alone. Where the paper offers "C4.5 or C4.4", it takes the first."""
+    high = separability >= HIGH_SEPARABILITY
+    if ensemble:
+        return "BaggingPET" if high and any_categorical else "RDT"
+    return "C4.5" if high and metric != "auc" else "CFT"
+
+
+def estimate_separability(X: Any, y: ArrayLike, random_state: int | None = None) -> float:
+    """The better of the two ensembles' mean AUCs in a stratified five-fold cross-validation."""
+    table, labels = encode(X), np.asarray(y)
+    if labels.shape != (len(table),):
+        raise InputError(f"X has {len(table)} rows but y has shape {labels.shape}; give one label a row.")
+    if pd.isna(labels).any():
+        raise InputError("y has missing labels; drop those rows.")
+    _, events, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    if len(counts) != 2 or counts.min() < FOLDS:
+        raise InputError(
+            f"Estimating separability needs two classes of at least {FOLDS} rows each, but y has "
+            f"{len(counts)} with {counts.min()} in the smallest; give more rows or another outcome."
+        )
+    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=random_state).split(table.values, events))
+
+    def mean_auc(algorithm: str) -> float:
+        model, aucs = VARIANTS[representative(algorithm, "auc")].build(random_state), []
+        for inside, outside in folds:
+            estimate = model.fit(table.take(inside), events[inside]).predict_proba(table.take(outside))[:, 1]
+            aucs.append(score(events[outside], estimate).auc)
+        return float(np.mean(aucs))
+
+    return max(map(mean_auc, CONTESTS["ensemble"]))

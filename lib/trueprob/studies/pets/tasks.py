@@ -1,0 +1,162 @@
+"""The study's work: learning curves and separability for each data set, and the discretisation experiment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...data import load_dataset
+from ...errors import InputError
+from ...estimators.encoding import Column, Encoded, encode
+from ...estimators.multiway import MultiwayTrees
+from ...measures.calibration import bin_totals
+from ...measures.scores import score
+from ...runs import Arrays, Key, Task, model_seed
+from ..study import data_settings
+from .recommendation import FOLDS, estimate_separability
+from .samples import SIZES, Samples, draw_samples
+from .variants import CONTESTS, VARIANTS, representative
+
+DISCRETISED_DATASET = "bc_wisc"
+BIN_COUNTS = (10, 5, 2)
+_READ_WHEN_PREDICTING = ("laplace", "empty_leaf", "missing")
+
+
+class Rows(NamedTuple):
+    """A data set with its minority class as the event."""
+
+    table: Encoded
+    y: NDArray[np.int64]
+
+
+@cache
+def load_rows(dataset: str) -> Rows:
+    data = load_dataset(dataset)
+    if data.y is None:
+        raise InputError(f"The data set {dataset} has no observed outcome; choose one that has.")
+    return Rows(encode(data.X), data.y if data.y.mean() <= 0.5 else 1 - data.y)
+
+
+@dataclass(frozen=True)
+class _PetsTask(Task):
+    dataset: str
+    seed: int
+
+    block_size = 1
+    part: ClassVar[str]
+    settings: ClassVar[dict[str, Any]]
+
+    @property
+    def key(self) -> Key:
+        settings = data_settings(self.dataset) | self.settings
+        return Key(study="pets", dataset=self.dataset, model=self.part, seed=self.seed, settings=settings)
+
+    def cost(self, inputs: Rows) -> float:
+        return inputs.table.values.size + 20_000
+
+    def inputs(self) -> Rows:
+        return load_rows(self.dataset)
+
+    def _samples(self, rows: Rows, run: int) -> Samples:
+        return draw_samples(rows.y, self.seed, self.dataset, run)
+
+    def _estimates(self, rows: Rows, run: int, names: Sequence[str]) -> Iterator[list[NDArray[np.float64]]]:
+        """At each size, each variant's estimates for the test rows. Variants share trees where they can."""
+        samples = self._samples(rows, run)
+        test = rows.table.take(samples.test)
+        for size, training in zip(SIZES, samples.training, strict=True):
+            table, y, estimates = rows.table.take(training), rows.y[training], {}
+            for growth, sharing in _by_growth(tuple(names)).items():
+                seed = model_seed(self.seed, "pets", self.dataset, run, size, growth)
+                model = VARIANTS[next(iter(sharing))].build(seed).fit(table, y)
+                for name, leaves in sharing.items():
+                    estimates[name] = model.set_params(**leaves).predict_proba(test)[:, 1]
+            yield [estimates[name] for name in names]
+
+
+@cache
+def _by_growth(names: tuple[str, ...]) -> dict[str, dict[str, dict[str, Any]]]:
+    """Variants grouped by how their trees grow, each with the parameters that concern its leaves."""
+    groups: dict[str, dict[str, dict[str, Any]]] = {}
+    for name in names:
+        estimator, stated = VARIANTS[name].estimator, VARIANTS[name].parameters
+        growth = [f"{key}={stated[key]}" for key in sorted(stated) if key not in _READ_WHEN_PREDICTING]
+        leaves = _leaf_parameters(VARIANTS[name].build())
+        groups.setdefault(" ".join([estimator.__name__, *growth]), {})[name] = leaves
+    return groups
+
+
+def _leaf_parameters(model: MultiwayTrees) -> dict[str, Any]:
+    return {key: value for key, value in model.get_params().items() if key in _READ_WHEN_PREDICTING}
+
+
+class LearningCurves(_PetsTask):
+    """`scores[run, size, variant, score]`, and `bins[variant]`: all runs' bin totals at the largest size."""
+
+    part = "curves"
+    settings: ClassVar[dict[str, Any]] = {"version": 1, "variants": list(VARIANTS)}
+
+    def replicate(self, inputs: Rows, index: int) -> Arrays:
+        y, scores = inputs.y[self._samples(inputs, index).test], []
+        for estimates in self._estimates(inputs, index, list(VARIANTS)):
+            scores.append([score(y, estimate) for estimate in estimates])
+        return {"scores": np.array(scores), "bins": np.array([bin_totals(y, each) for each in estimates])}
+
+    def summarise(self, inputs: Rows, replicates: Iterator[Arrays], count: int) -> Arrays:
+        samples, levels = self._samples(inputs, 0), inputs.table.level_counts
+        return {
+            "bins": np.sum([replicate["bins"] for replicate in replicates], axis=0),
+            "training_rows": np.array([len(rows) for rows in samples.training]),
+            "test_rows": np.array(len(samples.test)),
+            "events": np.array(inputs.y.sum()),
+            "level_counts": levels,
+            "missing_cells": np.array(np.isnan(inputs.table.values).sum()),
+        }
+
+
+class Separability(_PetsTask):
+    """`scores[run]`: what Figure 8's recommender estimates from the largest training set."""
+
+    part = "separability"
+    settings: ClassVar[dict[str, Any]] = {"version": 1, "folds": FOLDS}
+
+    def cost(self, inputs: Rows) -> float:
+        return super().cost(inputs) / 3
+
+    def replicate(self, inputs: Rows, index: int) -> Arrays:
+        training = self._samples(inputs, index).training[-1]
+        seed = model_seed(self.seed, "pets", self.dataset, index, self.part)
+        separability = estimate_separability(inputs.table.take(training), inputs.y[training], seed)
+        return {"scores": np.array([separability])}
+
+
+class Discretisation(_PetsTask):
+    """`scores[run, bin count, size, ensemble]`: AUC on the learning curves' samples, after binning."""
+
+    part = "discretised"
+    settings: ClassVar[dict[str, Any]] = {"version": 1, "bins": list(BIN_COUNTS)}
+
+    def replicate(self, inputs: Rows, index: int) -> Arrays:
+        y = inputs.y[self._samples(inputs, index).test]
+        names = [representative(algorithm, "auc") for algorithm in CONTESTS["ensemble"]]
+        binned = [inputs._replace(table=discretise(inputs.table, bins)) for bins in BIN_COUNTS]
+        aucs = [
+            [[score(y, each).auc for each in estimates] for estimates in self._estimates(rows, index, names)]
+            for rows in binned
+        ]
+        return {"scores": np.array(aucs)}
+
+
+def discretise(table: Encoded, bins: int) -> Encoded:
+    """Numeric columns as unordered categories, in bins of equal width. The outcome plays no part."""
+    lowest, highest = np.nanmin(table.values, axis=0), np.nanmax(table.values, axis=0)
+    codes = np.minimum(np.floor(bins * (table.values - lowest) / (highest - lowest)), bins - 1)
+    return Encoded(codes, tuple(Column(column.name, tuple(range(bins))) for column in table.columns))
+
+
+def pets_tasks(dataset: str, _models: Sequence[str], seed: int) -> list[Task]:
+    extra = [Discretisation(dataset, seed)] if dataset == DISCRETISED_DATASET else []
+    return [LearningCurves(dataset, seed), Separability(dataset, seed), *extra]

@@ -1,0 +1,88 @@
+"""The paper's twelve variants, its representatives, and the other ways to read its algorithms."""
+
+from typing import Any, NamedTuple
+
+from ...estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
+from ...estimators.multiway import MultiwayTrees
+from ..published import published
+
+METRICS = ("auc", "mse", "error")
+CONTESTS = {"single": ("C4.5", "C4.4", "CFT"), "ensemble": ("RDT", "BaggingPET")}
+ALGORITHMS = (*CONTESTS["single"], *CONTESTS["ensemble"])
+
+
+class Variant(NamedTuple):
+    algorithm: str
+    estimator: type[MultiwayTrees]
+    parameters: dict[str, Any]
+
+    def build(self, random_state: int | None = None) -> MultiwayTrees:
+        seeded = {"random_state": random_state} if self.algorithm in CONTESTS["ensemble"] else {}
+        return self.estimator(**self.parameters, **seeded)
+
+
+PAPER_VARIANTS = {
+    "C4.5P": Variant("C4.5", C45Tree, {}),
+    "C4.5UP": Variant("C4.5", C45Tree, {"prune": False}),
+    "FullC4.5": Variant("C4.5", C45Tree, {"prune": False, "collapse": False}),
+    "C4.4": Variant("C4.4", C45Tree, {"prune": False, "collapse": False, "laplace": True}),
+    "CFT.LC.P": Variant("CFT", ConfusionFactorTree, {"prune": True}),
+    "CFT.LC.UP": Variant("CFT", ConfusionFactorTree, {}),
+    "CFT.FE.P": Variant("CFT", ConfusionFactorTree, {"prune": True, "laplace": False}),
+    "CFT.FE.UP": Variant("CFT", ConfusionFactorTree, {"laplace": False}),
+    "RDTH": Variant("RDT", RandomDecisionTrees, {"depth": "half"}),
+    "RDTF": Variant("RDT", RandomDecisionTrees, {}),
+    "baggingC4.4": Variant("BaggingPET", BaggedTrees, {}),
+    "baggingFullC4.5": Variant("BaggingPET", BaggedTrees, {"laplace": False}),
+}
+
+
+class Alternative(NamedTuple):
+    label: str
+    parameters: dict[str, Any]
+    variants: tuple[str, ...]
+
+
+_CFT = ("CFT.LC.P", "CFT.LC.UP", "CFT.FE.P")
+ALTERNATIVES = {
+    "parent": Alternative(
+        "Empty leaves answer as their parent",
+        {"empty_leaf": "parent"},
+        ("C4.4", *_CFT, "baggingC4.4", "baggingFullC4.5"),
+    ),
+    "match": Alternative("CFT: a missing value fails no test", {"missing": "match"}, _CFT),
+    "uncollapsed": Alternative("CFT: unpruned means uncollapsed", {"collapse": False}, ("CFT.LC.UP",)),
+    "row": Alternative("RDT: cut at a random row's value", {"threshold": "row"}, ("RDTF",)),
+}
+READINGS = {
+    "default": "Default readings",
+    **{name: alternative.label for name, alternative in ALTERNATIVES.items()},
+    "all": "All four alternatives",
+}
+
+_TABLE_1 = published("zhang_table1").set_index("algorithm").rename(columns={"error_rate": "error"}).to_dict()
+
+
+def representative(algorithm: str, metric: str, reading: str = "default") -> str:
+    """The variant that the paper's Table 1 names, such as `RDTF`, or `RDTF+row` under another reading.
+
+    Distinct probabilities are counted on the representatives for AUC, which they are meant to explain.
+    """
+    variant = _TABLE_1["auc" if metric == "distinct" else metric][algorithm]
+    changes = [name for name, other in ALTERNATIVES.items() if variant in other.variants]
+    return "+".join([variant, *(name for name in changes if reading in (name, "all"))])
+
+
+def _variant(name: str) -> Variant:
+    base, *changes = name.split("+")
+    parameters = dict(PAPER_VARIANTS[base].parameters)
+    for change in changes:
+        parameters |= ALTERNATIVES[change].parameters
+    return PAPER_VARIANTS[base]._replace(parameters=parameters)
+
+
+_IN_USE = [
+    representative(a, metric, reading) for reading in READINGS for a in ALGORITHMS for metric in METRICS
+]
+VARIANTS = {name: _variant(name) for name in (*PAPER_VARIANTS, *_IN_USE)}
+"""All that the study fits: the twelve, and the representatives under every reading."""
