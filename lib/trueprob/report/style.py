@@ -26,6 +26,11 @@ LOOKS = {
     "rf": Look("RF", "#D55E00"),
     "adj_rf": Look("Adj RF", "#E69F00"),
     "constant": Look("Constant", GREY),
+    "C4.5": Look("C4.5", "#999933"),
+    "C4.4": Look("C4.4", "#CC79A7"),
+    "CFT": Look("CFT", "#009E73"),
+    "RDT": Look("RDT", "#332288"),
+    "BaggingPET": Look("BaggingPET", "#EE7733"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Figures, tables and sentences for the replication of Zhang et al. (2006)."""
