@@ -21,7 +21,12 @@ def our_seconds(rows: Split) -> float:
     def work() -> None:
         C45Tree().fit(rows.train, rows.y).predict_proba(rows.test)
 
-    return min(timeit.repeat(work, timer=time.process_time, repeat=20, number=1))
+    work()  # Compiles the kernels, or loads them.
+    tries: list[float] = []
+    # The same rule as on the Java side.
+    while len(tries) < 3 or sum(tries) < 1.5:
+        tries.append(timeit.timeit(work, timer=time.process_time, number=1))
+    return min(tries)
 
 
 def measure() -> pd.DataFrame:
