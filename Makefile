@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-live lint environment
+.PHONY: book test test-live lint benchmark environment
 
 book: environment
 	$(BIN)/trueprob book
@@ -17,6 +17,10 @@ lint: environment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Needs R (randomForest, ranger), Weka, the data sets and an idle machine.
+benchmark: environment
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python benchmarks/run.py
 
 environment: .venv/.installed
 

@@ -1,11 +1,23 @@
 # Paths are within chapters/. An entry such as thesis/results/german runs the template
-# thesis/results.py with that data set. The parts are, in order: background, thesis, pets, replication.
+# thesis/results.py with that data set.
 format: jb-book
 root: index
 parts:
   - caption: The thesis
+    numbered: true
     chapters:
       - file: thesis/data
+      - file: thesis/design
+      - file: thesis/results/census
+      - file: thesis/results/iowa
+      - file: thesis/results/hmeq
+      - file: thesis/results/german
+      - file: thesis/results/marketing
+      - file: thesis/results/bank
+      - file: thesis/results/churn
+      - file: thesis/results/internet
+      - file: thesis/results/loan
+      - file: thesis/discussion
   - caption: Zhang et al. (2006)
     numbered: true
     chapters:
@@ -37,9 +49,11 @@ parts:
           - file: pets/curves/pima
           - file: pets/curves/spect
           - file: pets/curves/liver
-  - caption: Replication
+  - caption: What replicates
     numbered: true
     chapters:
+      - file: replication/radatz
+      - file: replication/appendix
       - file: replication/zhang
   - caption: Reference
     chapters:

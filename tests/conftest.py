@@ -2,7 +2,9 @@ import os
 
 import pytest
 
+from trueprob.cli import main
 from trueprob.data import MissingData, load_dataset
+from trueprob.runs.store import STORE_VARIABLE
 
 # Tests never download, and the commands they start inherit this.
 os.environ["TRUEPROB_OFFLINE"] = "1"
@@ -21,3 +23,20 @@ def dataset():
             pytest.skip(f"the file of data set {name!r} is absent")
 
     return load
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run `trueprob` in this process, and return its exit status, stdout and stderr."""
+
+    def run(*arguments):
+        # Set first, so that what the command puts there is undone.
+        monkeypatch.setenv(STORE_VARIABLE, "")
+        monkeypatch.setattr("sys.argv", ["trueprob", *map(str, arguments)])
+        try:
+            main()
+        except SystemExit as stop:
+            return stop.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return run

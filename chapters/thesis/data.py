@@ -25,7 +25,7 @@ from trueprob.book import show
 from trueprob.report import data_figures, data_tables, data_text
 
 profiles = simulate("profiles", datasets=datasets)
-show.provenance(profiles)
+show.provenance(profiles, random=False)
 
 # %% [markdown]
 # ## The data sets

@@ -40,8 +40,8 @@ def execute(page: Page) -> NotebookNode:
             language="python",
             progress_bar=False,
             kernel_manager_class=_OwnInterpreter,
-            # Progress bars then reach the terminal and stay out of the page.
-            extra_arguments=["--IPKernelApp.capture_fd_output=False"],
+            # Progress bars reach the terminal and stay out of the page; the kernel's own log reaches neither.
+            extra_arguments=["--IPKernelApp.capture_fd_output=False", "--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         if error.ename in _names(InputError):

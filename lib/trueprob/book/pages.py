@@ -3,6 +3,8 @@
 import base64
 import html
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import nbformat
@@ -30,7 +32,7 @@ def write_page(notebook: NotebookNode, path: Path) -> None:
             cells += [new_markdown_cell(myst) for output in shown if (myst := _as_myst(output, path.parent))]
     # A template computes its title, after the cells that set it up.
     title = next(cell for cell in cells if cell.cell_type == "markdown" and _TITLE.match(cell.source))
-    notebook.cells = [title, *(cell for cell in cells if cell is not title)]
+    notebook.cells = [title, *_joined(cell for cell in cells if cell is not title)]
     notebook.metadata = {name: notebook.metadata[name] for name in ("kernelspec", "language_info")}
     nbformat.write(notebook, path.with_suffix(".ipynb"))
 
@@ -52,6 +54,16 @@ def write_stand_in(page: Page, path: Path, built: str | None) -> None:
         )
     path.parent.mkdir(parents=True, exist_ok=True)
     path.with_suffix(".md").write_text(f"{labels}\n# {title}\n\n{body}\n", encoding="utf-8")
+
+
+def _joined(cells: Iterable[NotebookNode]) -> Iterator[NotebookNode]:
+    """Neighbouring code cells as one, so that they fold into one line."""
+    for kind, neighbours in groupby(cells, lambda cell: cell.cell_type):
+        first, *rest = neighbours
+        if kind == "code":
+            first.source = "\n\n".join(cell.source.strip() for cell in [first, *rest])
+            first.outputs += [output for cell in rest for output in cell.outputs]
+        yield from [first] if kind == "code" else [first, *rest]
 
 
 def _as_myst(output: NotebookNode, folder: Path) -> str:

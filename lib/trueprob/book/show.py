@@ -53,7 +53,7 @@ def table(
     _display({"text/markdown": markdown}, kind="table", **about)
 
 
-def provenance(results: Iterable[Result], what: str = "The numbers on this page") -> None:
+def provenance(results: Iterable[Result], what: str = "The numbers on this page", *, random: bool = True) -> None:
     """Say whether the results were stored or computed now, with their seed and replicates."""
     results = list(results)
     fresh = {result.computed_now for result in results}
@@ -64,7 +64,8 @@ def provenance(results: Iterable[Result], what: str = "The numbers on this page"
     *fewer, most = sorted({result.replicates for result in results})
     counts = listing([*(f"{count:,}" for count in fewer), counted(most, "replicate")], "or")
     seeds = listing(sorted({result.key.seed for result in results}))
-    text(f"```{{container}} provenance\n{what} were {source}: {counts}, seed {seeds}.\n```")
+    basis = f": {counts}, seed {seeds}" if random else "; nothing in them is random"
+    text(f"```{{container}} provenance\n{what} were {source}{basis}.\n```")
 
 
 def _cells(values: pd.Series, digits: int) -> list[str]:

@@ -7,9 +7,8 @@ import pandas as pd
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 
-from trueprob.data import CATALOGUE
 from trueprob.report.style import INK, model_label, new_figure
-from trueprob.report.thesis.summaries import MEASURE_LABELS, short_title
+from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, short_title
 from trueprob.report.thesis.tables import as_appendix
 from trueprob.report.words import number
 from trueprob.runs import Result
@@ -38,9 +37,7 @@ def compare(results: Sequence[Result]) -> pd.DataFrame:
     cells["difference"] = cells.ours - cells.printed
     error = cells.mcse * np.sqrt(1 + cells.replicates / THESIS.replicates)
     cells["allowed"] = ROUNDING + STANDARD_ERRORS * error
-    cells["scored"] = cells.statistic.isin(CENTRES) & [
-        not CATALOGUE[name].synthetic for name in cells.dataset
-    ]
+    cells["scored"] = cells.statistic.isin(CENTRES) & cells.dataset.map(is_real)
     cells["agrees"] = cells.difference.abs() <= cells.allowed
     cells["near"] = cells.difference.abs() <= np.maximum(NEAR_ABSOLUTE, NEAR_RELATIVE * cells.printed.abs())
     return cells
@@ -61,20 +58,12 @@ def score_table(cells: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def disagreements_table(cells: pd.DataFrame) -> pd.DataFrame:
-    """The scored cells that fail the rule."""
-    failed = cells[cells.scored & ~cells.agrees]
-    return pd.DataFrame(
-        {
-            "Data set": failed.dataset.map(short_title),
-            "Truth": failed.truth.str.upper(),
-            "Model": failed.model.map(model_label),
-            "Cell": failed.statistic + " " + failed.measure.map({"bias": "bias", "rmse": "RMSE"}),
-            "Ours": failed.ours,
-            "Printed": failed.printed.astype(int),
-            "Difference": failed.difference,
-            "Allowed": failed.allowed,
-        }
+def score_reading(cells: pd.DataFrame) -> str:
+    scored = cells[cells.scored]
+    return (
+        f"Of our {len(scored)} means and medians on the real data sets, {scored.agrees.sum()} "
+        f"({scored.agrees.mean():.0%}) agree with the printed ones to within rounding and Monte Carlo error, and "
+        f"{scored.near.sum()} ({scored.near.mean():.0%}) are within 0.003 or 5% of print."
     )
 
 

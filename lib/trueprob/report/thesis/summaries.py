@@ -22,9 +22,13 @@ def select(results: Sequence[Result], **labels: str | Sequence[str]) -> list[Res
     return [one for one in results if all(getattr(one.key, name) in allowed[name] for name in allowed)]
 
 
+def is_real(dataset: str) -> bool:
+    return not CATALOGUE[dataset].synthetic
+
+
 def real(results: Sequence[Result]) -> list[Result]:
     """Without the synthetic data set."""
-    return [result for result in results if not CATALOGUE[result.key.dataset].synthetic]
+    return [result for result in results if is_real(result.key.dataset)]
 
 
 def short_title(dataset: str) -> str:

@@ -1,0 +1,29 @@
+# From the project's root:  micromamba create -f environment.yml && micromamba run -n trueprob trueprob book
+name: trueprob
+channels: [conda-forge]
+dependencies:
+  - python>=3.11,<3.14
+  - click
+  - distributed
+  - ipykernel
+  - joblib
+  - jupyter-book>=1.0.4,<2
+  - jupytext
+  - matplotlib-base
+  - numba>=0.68
+  - numpy
+  - pandas>=3.0
+  - papermill
+  - platformdirs
+  - pooch
+  - pyyaml
+  - scikit-learn
+  - scipy
+  - seaborn-base
+  - statsmodels
+  - tabulate
+  - threadpoolctl
+  - tqdm
+  - pip
+  - pip:
+      - -e .

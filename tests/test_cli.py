@@ -1,0 +1,97 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+
+from trueprob.runs import Result
+from trueprob.runs.store import Store
+from trueprob.studies.published import published
+
+CHEAP = ("simulate", "thesis", "--dataset", "german", "--model", "tree", "--jobs", 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("simulate", "thesys"), "no study 'thesys'; choose from: "),
+        (("simulate", "thesis", "--dataset", "germn"), "no data set 'germn'; choose from: census, iowa"),
+        (("simulate", "thesis", "--model", "forest"), "no model 'forest'; choose from: lg, lg_step"),
+        (("simulate", "thesis", "--replicates", "0"), "at least 1"),
+        (("simulate", "thesis", "--replicates", "many"), "not a valid integer"),
+        (("simulate", "circle", "--table", "x.csv"), "no summary table"),
+        (("data", "germn"), "no data set 'germn'"),
+        (("chapter",), "Name a chapter"),
+        (("chapter", "result"), "no chapter 'result'; choose from: "),
+        (("chapter", "results", "-p", "replicate", "3"), "choose from: dataset, replicates, draws, seed"),
+        (("verify", "--store", "no-such-folder"), "There is no store"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_status_2(command, arguments, message):
+    status, _, error = command(*arguments)
+    assert status == 2
+    assert message in error
+    assert error.count("\n") == 1
+
+
+def test_an_absent_file_stops_the_run_before_any_work(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUEPROB_DATA", str(tmp_path))
+    status, _, error = command(
+        *CHEAP, "--dataset", "census_nhis", "--replicates", 2, "--store", tmp_path / "new"
+    )
+    assert status == 2
+    assert "adult19csv.zip" in error
+    assert not (tmp_path / "new").exists()
+
+
+def test_the_table_has_the_published_key_columns(command, tmp_path):
+    command(*CHEAP, "--replicates", 3, "--store", tmp_path, "--table", tmp_path / "table.csv")
+    table, printed = pd.read_csv(tmp_path / "table.csv"), published("thesis_bias_rmse")
+    assert list(table) == [*printed, "mcse_x1000", "replicates"]
+    assert len(table.merge(printed, on=list(printed)[:-1])) == len(table) == 16
+    assert (table.mcse_x1000.notna() == table.statistic.isin(["mean", "median"])).all()
+
+
+def test_verify_fails_on_a_changed_number_even_under_a_fresh_checksum(command, tmp_path):
+    command(*CHEAP, "--replicates", 3, "--store", tmp_path)
+    assert command("verify", "--store", tmp_path, "--jobs", 1)[0] == 0
+    store = Store(tmp_path)
+    result = store.read(store.paths()[0])
+    store.write(Result(result.key, result.arrays | {"scores": result["scores"] * (1 + 1e-6)}))
+    status, output, _ = command("verify", "--store", tmp_path, "--jobs", 1)
+    assert status == 1
+    assert f"FAILED  {result.key.stem}" in output
+
+
+def test_verify_fails_if_it_checked_nothing(command, tmp_path):
+    status, _, error = command("verify", "--store", tmp_path)
+    assert status == 1
+    assert "no result could be checked" in error
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_a_stopped_run_resumes_to_the_same_files(command, tmp_path, stop, status):
+    arguments = [*map(str, CHEAP), "--replicates", "300", "--store"]
+    program = [sys.executable, "-c", "from trueprob.cli import main; main()"]
+    process = subprocess.Popen(
+        [*program, *arguments, tmp_path / "stopped"],
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not (blocks := list(tmp_path.glob("stopped/blocks/*/*/0-10.npz"))):
+        assert process.poll() is None
+        time.sleep(0.005)
+    os.kill(process.pid, stop)
+    assert process.wait() == status
+    written = blocks[0].stat().st_mtime_ns
+    for store in ("stopped", "whole"):
+        assert command(*arguments, tmp_path / store)[0] == 0
+    assert blocks[0].stat().st_mtime_ns == written
+    stopped, whole = (
+        [path.read_bytes() for path in Store(tmp_path / name).paths()] for name in ("stopped", "whole")
+    )
+    assert len(whole) == 2
+    assert stopped == whole
