@@ -16,7 +16,8 @@ def draw_below(limit, key, purpose):
     return (derive(key, purpose) >> 32) * limit >> 32
 
 
-def plain_forest(X, y, held_out, *, ntree, mtry, nodesize, random_state):
+def plain_forest(X, y, held_out, *, ntree, mtry, nodesize, random_state, leaf="vote", oob=False):
+    """Estimates for `held_out`, which with `oob` must be the training rows."""
     table = encode(X)
     new, y = encode(held_out, table.columns).values, np.asarray(y)
 
@@ -34,7 +35,7 @@ def plain_forest(X, y, held_out, *, ntree, mtry, nodesize, random_state):
                 splits += [(*cut, column) for cut in cuts(table.values[rows, column], y[rows], levels)]
         if not splits:
             tie = draw_below(3, key, 2) == 0
-            return None if is_root else np.full(len(new), 2 * y[rows].sum() + tie > len(rows))
+            return None if is_root else np.full(len(new), answer(leaf, len(rows), y[rows].sum(), tie))
         _, goes_left, column = max(splits, key=lambda split: split[0])
         left, new_left = goes_left(table.values[rows, column]), goes_left(new[:, column])
         votes = np.empty(len(new))
@@ -46,10 +47,18 @@ def plain_forest(X, y, held_out, *, ntree, mtry, nodesize, random_state):
         key = derive(seed, attempt)
         rows = np.array([draw_below(len(y), derive(key, 0), turn) for turn in range(len(y))])
         votes = grow(rows, derive(key, 1), new, is_root=True)
-        return tree(seed, attempt + 1) if votes is None else votes
+        if votes is None:
+            return tree(seed, attempt + 1)
+        return np.ma.array(votes, mask=oob and np.isin(range(len(y)), rows))
 
     seeds = np.random.RandomState(random_state).randint(2**63, size=ntree, dtype=np.int64)
-    return np.mean([tree(int(seed)) for seed in seeds], axis=0)
+    return np.ma.stack([tree(int(seed)) for seed in seeds]).mean(axis=0).filled(y.mean())
+
+
+def answer(leaf, draws, events, tie):
+    return {"vote": 2 * events + tie > draws, "mean": events / draws, "laplace": (events + 1) / (draws + 2)}[
+        leaf
+    ]
 
 
 def cuts(x, y, levels):

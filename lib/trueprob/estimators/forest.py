@@ -11,15 +11,17 @@ from sklearn.utils import check_random_state
 from .base import BinaryClassifier, check_whole
 from .encoding import Encoded
 from .kernels.forest.growth import grow_trees
-from .kernels.forest.layout import Grove, Table, make_grove, make_table, make_work
+from .kernels.forest.layout import LEAF_RULES, Grove, Table, make_grove, make_table, make_work
 from .kernels.forest.prediction import count_votes
+from .kernels.forest.rules import CERTAIN
+from .kernels.forest.scores import sum_scores
 
 _GROVE_SPLITS = 2**18
 """Trees are stored in groves of about so many splits, since their sizes are not known beforehand."""
 
 
 class Forest(BinaryClassifier):
-    """A random forest whose probability is the share of its trees that vote for the event.
+    """A random forest. By default its probability is the share of its trees that vote for the event.
 
     Parameters
     ----------
@@ -35,6 +37,19 @@ class Forest(BinaryClassifier):
         Threads, as in joblib. The results do not depend on it.
     random_state
         A seed, a `numpy.random.RandomState`, or None for NumPy's global one.
+    leaf
+        What a tree answers for a leaf with k events among n draws: "vote" (the majority, 0 or 1), "mean"
+        (k / n) or "laplace" ((k + 1) / (n + 2)). None means "vote". The trees do not depend on it.
+    oob
+        Whether `fit` also estimates each training row from the trees that did not draw it.
+
+    Attributes
+    ----------
+    oob_proba_
+        With `oob`, those estimates, laid out as by `predict_proba`. A row that every tree drew gets the
+        training share of events.
+    oob_trees_
+        With `oob`, the number of trees behind each of them.
 
     Examples
     --------
@@ -52,29 +67,64 @@ class Forest(BinaryClassifier):
         nodesize: int | None = None,
         n_jobs: int | None = None,
         random_state: Any = None,
+        leaf: str | None = None,
+        oob: bool = False,
     ) -> None:
         self.ntree = ntree
         self.mtry = mtry
         self.nodesize = nodesize
         self.n_jobs = n_jobs
         self.random_state = random_state
+        self.leaf = leaf
+        self.oob = oob
 
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
         ntree = check_whole("ntree", self.ntree, minimum=1)
         width = len(table.columns)
         mtry = isqrt(width) if self.mtry is None else min(check_whole("mtry", self.mtry, minimum=1), width)
         nodesize = 1 if self.nodesize is None else check_whole("nodesize", self.nodesize, minimum=1)
+        self._leaf = "vote" if self.leaf is None else _check_choice("leaf", self.leaf, LEAF_RULES)
+        oob = _check_flag("oob", self.oob)
         seeds = check_random_state(self.random_state).randint(2**63, size=ntree, dtype=np.int64)
         self._event_share = float(events.mean())
         self._groves: list[Grove] = []
         if 0 < self._event_share < 1 and (table.values != table.values[0]).any():
-            coded = make_table(table.values, table.level_counts, events, mtry, nodesize)
+            coded = make_table(table.values, table.level_counts, events, mtry, nodesize, self._leaf)
             parts = self._in_threads(lambda part: _grow_groves(coded, part), seeds)
             self._groves = [grove for part in parts for grove in part]
+        for stale in ("oob_proba_", "oob_trees_"):
+            vars(self).pop(stale, None)
+        if oob:
+            self._estimate_out_of_bag(table)
+
+    def _estimate_out_of_bag(self, table: Encoded) -> None:
+        sums = np.zeros((2, len(table)), np.int64)
+        if self._groves:
+            sums += sum(
+                self._in_threads(
+                    lambda part: sum_scores(
+                        [self._groves[index] for index in part],
+                        table.values,
+                        table.level_counts,
+                        out_of_bag=True,
+                    ),
+                    np.arange(len(self._groves)),
+                )
+            )
+        scores, self.oob_trees_ = sums
+        estimate = np.full(len(table), self._event_share)
+        np.divide(scores, self.oob_trees_ * CERTAIN, out=estimate, where=self.oob_trees_ > 0)
+        self.oob_proba_ = np.column_stack([1 - estimate, estimate])[:, : len(self.classes_)]
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         if not self._groves:
             return np.full(len(table), self._event_share)
+        if self._leaf != "vote":
+            parts = self._in_threads(
+                lambda rows: sum_scores(self._groves, rows, table.level_counts), table.values
+            )
+            scores, trees = np.hstack(parts)
+            return scores / (trees * CERTAIN)
         votes = self._in_threads(
             lambda rows: count_votes(self._groves, rows, table.level_counts), table.values
         )
@@ -85,6 +135,18 @@ class Forest(BinaryClassifier):
         threads = min(effective_n_jobs(self.n_jobs), len(items))
         shares = np.array_split(items, threads)
         return Parallel(threads, require="sharedmem")(delayed(task)(share) for share in shares)
+
+
+def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
+def _check_flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def _grow_groves(table: Table, seeds: NDArray[np.int64]) -> list[Grove]:
@@ -103,5 +165,5 @@ def _grow_groves(table: Table, seeds: NDArray[np.int64]) -> list[Grove]:
 
 def _trimmed(grove: Grove, trees: int) -> Grove:
     splits, listed = grove.used
-    parts = grove.roots[:trees], grove.links[:splits], grove.rules[:splits], grove.level_lists[:listed]
-    return Grove(*parts, grove.used)
+    parts = grove.links[:splits], grove.rules[:splits], grove.level_lists[:listed]
+    return Grove(grove.roots[:trees], grove.bag_keys[:trees], *parts, grove.used)

@@ -18,6 +18,8 @@ from .search import search
 from .tallies import bag_at, draws_and_events
 from .twigs import grow_twig
 
+_BAG, _ROOT = range(2)  # what a tree's key is asked for
+
 
 @entry_point
 def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64]) -> int:
@@ -31,7 +33,9 @@ def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64])
         root = grove.roots[tree] = grove.used[SPLITS]
         attempt = 0
         while grove.used[SPLITS] == root:
-            if not _grow_tree(table_, work_, grove_, capacity, derive(seeds[tree], attempt)):
+            key = derive(seeds[tree], attempt)
+            grove.bag_keys[tree] = derive(key, _BAG)
+            if not _grow_tree(table_, work_, grove_, capacity, key):
                 return tree
             attempt += 1
         set_thresholds(table_, grove_, root)
@@ -41,13 +45,13 @@ def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64])
 @inlined
 def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bool:
     """False if the grove ran out of room."""
-    size, total = draw_bootstrap(table, work, derive(key, 0))
+    size, total = draw_bootstrap(table, work, derive(key, _BAG))
     draws, events = draws_and_events(work, total)
     if events == 0 or events == draws:
         return True
     _reset_columns(table, work)
     # The root has no parent, so its link goes to a place that its own left link then overwrites.
-    _put(work, 0, (0, size, total, derive(key, 1), grove.used[SPLITS] * LINK_FIELDS))
+    _put(work, 0, (0, size, total, derive(key, _ROOT), grove.used[SPLITS] * LINK_FIELDS))
     count_tracked(table, work, bag_at(work, 0, size), work.histograms)
     height = 0
     while height >= 0:
@@ -103,8 +107,8 @@ def _split_node(
     left = (start, left_size, left_total, derive(key, LEFT_CHILD), links)
     right = (start + left_size, size - left_size, total - left_total, derive(key, LEFT_CHILD + 1), links + 1)
     # Every node is a leaf until it is split.
-    grove.links[links] = leaf_link(work, left[2], left[3])
-    grove.links[links + 1] = leaf_link(work, right[2], right[3])
+    grove.links[links] = leaf_link(table, work, left[2], left[3])
+    grove.links[links + 1] = leaf_link(table, work, right[2], right[3])
     smaller, larger = (left, right) if 2 * left_size < size else (right, left)
     return _stack_children(table, work, height, smaller, larger)
 

@@ -29,6 +29,9 @@ NURSERY_ROWS = 4096
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
 
+LEAF_RULES = ("vote", "mean", "laplace")
+VOTE, MEAN, LAPLACE = range(3)
+
 
 class Table(NamedTuple):
     """The training data and the settings, shared by all threads."""
@@ -38,6 +41,7 @@ class Table(NamedTuple):
     column_count: int
     mtry: int
     nodesize: int
+    leaf_rule: int  # a position in `LEAF_RULES`
     twig_size: int  # the largest node that `twigs` takes over
     values: NDArray[np.float64]  # [column, row]
     codes: NDArray[Any]  # [column, row]
@@ -76,9 +80,10 @@ class Work(NamedTuple):
 
 
 class Grove(NamedTuple):
-    """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its vote."""
+    """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its score."""
 
     roots: NDArray[np.int32]
+    bag_keys: NDArray[np.int64]  # [tree]: the key of its bootstrap draw
     links: NDArray[np.int32]  # [split, (left, right, column)]
     rules: NDArray[np.int64]  # [split]: a threshold, a mask of levels, or a place in `level_lists`
     level_lists: NDArray[np.int32]  # a count, and then the levels that go left in ascending order
@@ -110,6 +115,7 @@ def make_table(
     events: NDArray[np.int64],
     mtry: int,
     nodesize: int,
+    leaf: str,
 ) -> Table:
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
@@ -131,6 +137,7 @@ def make_table(
         column_count=column_count,
         mtry=mtry,
         nodesize=min(nodesize, row_count),
+        leaf_rule=LEAF_RULES.index(leaf),
         twig_size=LANES if level_counts.max() <= MASK_LEVELS else 0,
         values=by_column,
         codes=codes,
@@ -178,6 +185,7 @@ def make_grove(trees: int, capacity: int) -> Grove:
     """Room for so many trees, with `capacity` splits and as many listed levels between them."""
     return Grove(
         roots=np.empty(trees, np.int32),
+        bag_keys=np.empty(trees, np.int64),
         links=np.empty((capacity, 3), np.int32),
         rules=np.empty(capacity, np.int64),
         level_lists=np.empty(capacity, np.int32),

@@ -9,10 +9,10 @@ from .compiling import entry_point, inlined
 from .lanes import LANES, as_bits, as_mask, filled, load, store, where
 from .layout import Grove
 from .pointers import advance, as_pointers, prefetch, signed
-from .row_sets import BLOCK_ROWS, Block, block_length, going_right, make_block
+from .row_sets import BLOCK_ROWS, Block, first_rows, going_right, make_block, rows_by_block
 from .rules import COLUMN, LINK_FIELDS, is_event_leaf
 
-_WIDEST = BLOCK_ROWS + 1  # the sets at one depth share no row, and one more is written before it is tested
+WIDEST = BLOCK_ROWS + 1  # the sets at one depth share no row, and one more is written before it is tested
 
 
 class _Walk(NamedTuple):
@@ -26,14 +26,11 @@ class _Walk(NamedTuple):
 
 def count_votes(groves: list[Grove], values: NDArray[np.float64], level_counts: NDArray[np.int64]) -> Any:
     """For each row, the number of trees that vote for the event."""
-    votes, length = np.empty(len(values)), block_length(len(level_counts))
-    splits, sets = np.empty(2 * _WIDEST, np.int64), np.empty((2 * _WIDEST, LANES), np.int64)
-    order = np.lexsort(values.T[2::-1])  # rows that are alike in the first columns reach fewer splits
-    for first in range(0, len(values), length):
-        rows = order[first : first + length]
+    votes = np.empty(len(values))
+    splits, sets = np.empty(2 * WIDEST, np.int64), np.empty((2 * WIDEST, LANES), np.int64)
+    for rows in rows_by_block(values):
         block = make_block(values[rows], level_counts)
-        everyone = np.packbits(np.arange(BLOCK_ROWS) < block.row_count, bitorder="little").view("<i8")
-        walk = _Walk(splits, sets, everyone, np.zeros(BLOCK_ROWS, np.int32))
+        walk = _Walk(splits, sets, first_rows(len(rows)), np.zeros(BLOCK_ROWS, np.int32))
         for grove in groves:
             _add_votes(grove, block, walk)
         votes[rows] = walk.votes[: block.row_count]
@@ -57,7 +54,7 @@ def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
     store(walk.sets, 0, load(walk.everyone, 0))
     voters, start, stop = filled(walk.sets, 0), 0, 1
     while start < stop:
-        next_start = next_stop = _WIDEST - start
+        next_start = next_stop = WIDEST - start
         for place in range(start, stop):
             split, members = walk.splits[place], advance(walk.sets, place * LANES)
             links = advance(grove.links, split * LINK_FIELDS)

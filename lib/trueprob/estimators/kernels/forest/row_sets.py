@@ -39,9 +39,16 @@ class Block(NamedTuple):
     sets: NDArray[np.int64]  # [column, set, lane]
 
 
-def block_length(column_count: int) -> int:
-    """How many rows to index at a time."""
-    return max(1, min(BLOCK_ROWS, _MOST_CELLS // column_count))
+def rows_by_block(values: NDArray[np.float64]) -> list[NDArray[np.intp]]:
+    """The rows to index together. Rows that are alike in the first columns reach fewer splits."""
+    length = max(1, min(BLOCK_ROWS, _MOST_CELLS // values.shape[1]))
+    order = np.lexsort(values.T[2::-1])
+    return [order[first : first + length] for first in range(0, len(order), length)]
+
+
+def first_rows(count: int) -> NDArray[np.int64]:
+    """The set of the first so many rows of a block."""
+    return np.packbits(np.arange(BLOCK_ROWS) < count, bitorder="little").view("<i8")
 
 
 def make_block(values: NDArray[np.float64], level_counts: NDArray[np.int64]) -> Block:

@@ -1,5 +1,6 @@
-"""What a finished tree stores: the rule of a split and the vote of a leaf."""
+"""What a finished tree stores: the rule of a split and the score of a leaf."""
 
+from math import lcm
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,18 @@ import numpy as np
 from .chance import TIED_VOTE, draw_below
 from .compiling import inlined
 from .gini import ALL_SUBSETS_LEVELS
+from .layout import LAPLACE, VOTE
 from .pointers import advance, signed
 from .tallies import draws_and_events
 
 SPLITS, LISTED = range(2)  # the entries of `Grove.used`
 LINK_FIELDS, COLUMN = 3, 2
+
+CERTAIN = 8 * lcm(*range(1, 23))
+"""A leaf's *score* is its estimate times this, rounded, so that sums over trees are exact in any order.
+
+It fits a link, and every share of up to 22 draws needs no rounding.
+"""
 
 
 @inlined
@@ -23,21 +31,30 @@ def may_split(table: Any, work: Any, size: int, tally: int) -> bool:
 
 @inlined
 def vote(draws: int, events: int, key: int) -> bool:
-    """The leaf rule: the majority of the draws. As in randomForest, the event wins one tie in three."""
+    """The majority of the draws. As in randomForest, the event wins one tie in three."""
     return 2 * events + (draw_below(3, key, TIED_VOTE) == 0) > draws
 
 
 @inlined
-def leaf_link(work: Any, tally: int, key: int) -> int:
-    """A leaf as a negative link, which holds its vote."""
+def share_score(draws: int, events: int, leaf_rule: int) -> int:
+    """The score of the share of events, to which Laplace's rule adds one draw of each class."""
+    added = signed(leaf_rule == LAPLACE)
+    return signed((events + added) * CERTAIN / (draws + 2 * added) + 0.5)
+
+
+@inlined
+def leaf_link(table: Any, work: Any, tally: int, key: int) -> int:
+    """A leaf as a negative link, which holds its score."""
     draws, events = draws_and_events(work, tally)
-    return -1 - vote(draws, events, key)
+    if table.leaf_rule == VOTE:
+        return -1 - CERTAIN * vote(draws, events, key)
+    return -1 - share_score(draws, events, table.leaf_rule)
 
 
 @inlined
 def is_event_leaf(link: int) -> bool:
     """Whether a link is a leaf that votes for the event."""
-    return link == -2
+    return link == -1 - CERTAIN
 
 
 @inlined

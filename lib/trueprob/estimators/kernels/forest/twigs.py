@@ -1,4 +1,4 @@
-"""Subtrees of at most sixteen bag, where most of a forest's nodes lie.
+"""Subtrees of at most sixteen rows, where most of a forest's nodes lie.
 
 Each row gets a lane and a node is a mask of lanes, so nothing is counted, sorted or moved. The splits are the
 very ones that `search` and `partition` would give.
@@ -37,7 +37,7 @@ def grow_twig(table: Any, work: Any, grove: Any, bag: Bag, total: int, key: int,
         for side in range(2):
             child, tally = (members ^ left, total - left_total) if side else (left, left_total)
             child_key = derive(key, LEFT_CHILD + side)
-            grove.links[links + side] = leaf_link(work, tally, child_key)
+            grove.links[links + side] = leaf_link(table, work, tally, child_key)
             _put(work, height, child, tally, child_key, links + side)
             height += may_split(table, work, count_bits(child), tally)
 
