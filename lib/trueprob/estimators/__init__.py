@@ -1,18 +1,27 @@
-"""scikit-learn classifiers that behave as the programs used in the two studies do."""
+"""scikit-learn classifiers: those of the two studies, which behave as their programs do, and our own."""
 
+from .boosting import Boosting
 from .c45 import C45Tree, ConfusionFactorTree
 from .cart import CartTree
 from .forest import Forest
+from .imputed import Imputed
 from .logistic import Logistic, StepwiseLogistic
+from .penalised import RidgeLogistic, SplineLogistic
+from .stack import StackedProbability
 from .tree_ensembles import BaggedTrees, RandomDecisionTrees
 
 __all__ = [
     "BaggedTrees",
+    "Boosting",
     "C45Tree",
     "CartTree",
     "ConfusionFactorTree",
     "Forest",
+    "Imputed",
     "Logistic",
     "RandomDecisionTrees",
+    "RidgeLogistic",
+    "SplineLogistic",
+    "StackedProbability",
     "StepwiseLogistic",
 ]

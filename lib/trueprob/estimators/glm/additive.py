@@ -1,0 +1,153 @@
+"""The design matrix of an additive model: level indicators, straight lines and spline curves."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.fft import idct
+from scipy.interpolate import BSpline
+
+from ..encoding import Encoded
+from ..kernels.linear import (
+    Floats,
+    Slots,
+    add_level_effects,
+    level_pairs,
+    level_products,
+    level_sums,
+    weighted_gram,
+)
+from ..levels import frequent_levels, positions_among
+
+MOST_INDICATORS = 1500
+MOST_CURVE_COLUMNS = 400
+"""These two bound the matrix that every pass inverts."""
+FARTHEST = 1e6
+"""In standard deviations: a new value beyond this counts as this, so that the log odds stay finite."""
+POWER = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Indicator columns, held as each row's slots, and then dense columns. Slot 0 is the intercept."""
+
+    slots: Slots
+    slot_count: int
+    dense: Floats
+
+    def times(self, coefficients: Floats) -> Floats:
+        product = self.dense @ coefficients[self.slot_count :]
+        add_level_effects(self.slots, coefficients[: self.slot_count], product)
+        return product
+
+    def transposed_times(self, values: Floats) -> Floats:
+        return np.concatenate([level_sums(self.slots, values, self.slot_count), values @ self.dense])
+
+    def gram(self, weights: Floats) -> Floats:
+        """X.T @ diag(weights) @ X."""
+        pairs = level_pairs(self.slots, weights, self.slot_count)
+        mixed = level_products(self.slots, weights, self.dense, self.slot_count)
+        return np.block([[pairs, mixed], [mixed.T, weighted_gram(self.dense, weights)]])
+
+    def row_variances(self, covariance: Floats) -> Floats:
+        """The diagonal of X @ covariance @ X.T."""
+        split = self.slot_count
+        along_dense = self.dense @ covariance[split:, split:]
+        variances = np.zeros(len(self.dense))
+        for slots in self.slots.T:
+            along_dense += 2 * covariance[slots, split:]
+            variances += covariance[slots[:, None], self.slots].sum(axis=1)
+        return variances + np.einsum("ij,ij->i", along_dense, self.dense)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A number, standardised. Two values are put as far apart as two levels of a factor would be."""
+
+    source: int
+    centre: float
+    scale: float
+
+    @classmethod
+    def learn(cls, source: int, values: Floats, distinct: Floats) -> Self:
+        largest = np.abs(distinct).max()  # Dividing by it keeps squares from overflowing.
+        spread = np.ptp(distinct / largest) / np.sqrt(2) if len(distinct) == 2 else np.std(values / largest)
+        return cls(source, largest * np.mean(values / largest), largest * spread)
+
+    def standardise(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.clip((values - self.centre) / self.scale, -FARTHEST, FARTHEST)
+
+    def columns(self, table: Encoded) -> Floats:
+        return self.standardise(table.values[:, [self.source]])
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Cubic splines in a number's rank, level beyond the training range.
+
+    The B-spline coefficients are written as cosine waves, each divided by the square of its frequency. A ridge
+    penalty on the waves then acts much like one on second differences, and shrinks the curve to zero.
+    """
+
+    source: int
+    quantiles: Floats
+    ranks: Floats
+    waves: BSpline
+
+    @classmethod
+    def learn(cls, source: int, values: Floats, size: int) -> Self:
+        quantiles = np.unique(np.quantile(values, np.linspace(0, 1, 101), method="nearest"))
+        size = max(3, min(size, len(quantiles) - 1))
+        frequencies = np.arange(1, size + 1)
+        coefficients = (
+            idct(np.eye(size + 1), axis=0, norm="ortho")[:, 1:] * np.sqrt(size) / frequencies**POWER
+        )
+        knots = np.arange(-3, size + 2) / (size - 2)
+        return cls(source, quantiles, np.linspace(0, 1, len(quantiles)), BSpline(knots, coefficients, 3))
+
+    def columns(self, table: Encoded) -> Floats:
+        return np.asarray(self.waves(np.interp(table.values[:, self.source], self.quantiles, self.ranks)))
+
+
+class Basis:
+    """The terms learned from a complete training table.
+
+    Attributes:
+        terms: Each column's term, counted from 0. The first column is the intercept and has no entry.
+        is_curve: For each term, whether it is a curve.
+    """
+
+    def __init__(self, table: Encoded, *, curves: bool) -> None:
+        factors = [source for source, column in enumerate(table.columns) if column.levels is not None]
+        most = _level_limit([len(table.columns[source].levels or ()) for source in factors])
+        self._levels = {source: frequent_levels(table.values[:, source], most=most) for source in factors}
+        lines, bendable = [], []
+        for source in np.flatnonzero(table.level_counts == 0):
+            distinct = np.unique(table.values[:, source])
+            if len(distinct) > 1:
+                lines.append(Line.learn(source, table.values[:, source], distinct))
+            if curves and len(distinct) > 2 and source not in factors:
+                bendable.append(source)
+        size = min(round(2 * len(table) ** 0.2), MOST_CURVE_COLUMNS // max(1, len(bendable)))
+        bent = [Curve.learn(source, table.values[:, source], size) for source in bendable]
+        self._numbers: list[Line | Curve] = [*lines, *bent]
+        widths = [len(levels) + 1 for levels in self._levels.values()]
+        widths += [1] * len(lines) + [curve.waves.c.shape[1] for curve in bent]
+        self.terms: NDArray[np.intp] = np.repeat(np.arange(len(widths)), widths)
+        self.is_curve = np.arange(len(widths)) >= len(widths) - len(bent)
+
+    def matrix(self, table: Encoded) -> Matrix:
+        slots, start = np.zeros((len(table), len(self._levels) + 1), dtype=np.uint32), 1
+        for factor, (source, levels) in enumerate(self._levels.items(), start=1):
+            slots[:, factor] = start + positions_among(levels, table.values[:, source])
+            start += len(levels) + 1
+        dense = np.hstack([np.empty((len(table), 0)), *(term.columns(table) for term in self._numbers)])
+        return Matrix(slots, start, np.ascontiguousarray(dense))
+
+
+def _level_limit(level_counts: list[int]) -> int:
+    """The most levels that any one factor may keep, so that all together fit in MOST_INDICATORS."""
+    totals = np.minimum.outer(np.arange(1, MOST_INDICATORS + 1), level_counts).sum(axis=1)
+    return max(2, int((totals <= MOST_INDICATORS).sum()))

@@ -1,0 +1,81 @@
+"""Ridge-penalised logistic regression that learns a penalty for each term from the marginal likelihood."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack
+from scipy.special import expit, logit
+
+from ..kernels.linear import Floats
+from .additive import Basis, Matrix
+from .likelihood import cholesky
+
+MAX_PASSES = 50
+SETTLED = 0.02
+"""The fit has settled when a pass moves it by less than this share of its standard error."""
+FIRST_VARIANCE = 0.1
+VARIANCE_RANGE = (1e-7, 1e3)
+POOLING = 2.0
+"""The degrees of freedom with which a term's variance is drawn towards that of all terms of its kind."""
+
+
+class PenalisedFit(NamedTuple):
+    coefficients: Floats
+    penalties: Floats
+    held_out: Floats
+    converged: bool
+
+
+def fit_penalised(basis: Basis, matrix: Matrix, events: NDArray[np.int64]) -> PenalisedFit:
+    """Alternate a Newton step on the coefficients with a fixed-point step on their prior variances."""
+    coefficients = np.append(logit(events.mean()), np.zeros(len(basis.terms)))
+    variances = np.full(len(basis.is_curve), FIRST_VARIANCE)
+    for _ in range(MAX_PASSES):
+        penalties = np.append(0.0, 1 / variances[basis.terms])
+        estimate = expit(matrix.times(coefficients))
+        weights = estimate * (1 - estimate)
+        gram = matrix.gram(weights)
+        covariance = _inverse(gram + np.diag(penalties))
+        step = covariance @ (matrix.transposed_times(events - estimate) - penalties * coefficients)
+        coefficients = _descend(matrix, events, penalties, coefficients, step)
+        freedom = 1 - penalties * np.diag(covariance)
+        if converged := bool(step @ gram @ step < SETTLED**2 * freedom.sum()):
+            break
+        variances = _variances(basis, coefficients[1:], freedom[1:])
+    held_out = _leave_one_out(matrix.times(coefficients), matrix.row_variances(covariance), weights, events)
+    return PenalisedFit(coefficients, penalties, held_out, converged)
+
+
+def _variances(basis: Basis, coefficients: Floats, freedom: Floats) -> Floats:
+    """MacKay's update, squared coefficients over their effective number, with terms partly pooled."""
+    squares = np.bincount(basis.terms, coefficients**2)
+    counts = np.bincount(basis.terms, np.maximum(freedom, 1e-12))
+    kinds = basis.is_curve.astype(np.intp)
+    shared = np.bincount(kinds, squares)[kinds] / np.bincount(kinds, counts)[kinds]
+    return np.clip((squares + POOLING * shared) / (counts + POOLING), *VARIANCE_RANGE)
+
+
+def _descend(
+    matrix: Matrix, events: NDArray[np.int64], penalties: Floats, start: Floats, step: Floats
+) -> Floats:
+    """Take the step, halved as often as needed for the penalised loss not to rise."""
+
+    def loss(coefficients: Floats) -> float:
+        misfit = np.logaddexp(0, (1 - 2 * events) * matrix.times(coefficients)).sum()
+        return float(misfit + penalties @ coefficients**2 / 2)
+
+    before = loss(start)
+    candidates = (start + step / 2**halvings for halvings in range(30))
+    return next((candidate for candidate in candidates if loss(candidate) <= before), start)
+
+
+def _leave_one_out(log_odds: Floats, variances: Floats, weights: Floats, events: NDArray[np.int64]) -> Floats:
+    """Each row's probability after one Newton step away from it, with the penalties held fixed."""
+    remaining = np.maximum(1 - weights * variances, 1e-9)
+    return np.asarray(expit(log_odds - variances * (events - expit(log_odds)) / remaining))
+
+
+def _inverse(information: Floats) -> Floats:
+    upper, _ = lapack.dpotri(cholesky(information))
+    return np.asarray(np.triu(upper) + np.triu(upper, 1).T)

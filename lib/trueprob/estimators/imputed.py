@@ -1,0 +1,86 @@
+"""Missing values for estimators that reject them."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .encoding import Column, Encoded
+from .wrapper import Wrapper, estimate_with, fit_copy
+
+MISSING_LEVEL = "(missing)"
+
+
+@dataclass(frozen=True, eq=False)
+class Imputation:
+    """What fills each column's gaps, which columns get an indicator, and the columns that result."""
+
+    fills: NDArray[np.float64]
+    indicated: list[int]
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def learn(cls, table: Encoded) -> Self:
+        fills, indicated, columns = [], [], list(table.columns)
+        for position, (column, values) in enumerate(zip(table.columns, table.values.T, strict=True)):
+            known = values[~np.isnan(values)]
+            has_gaps = len(known) < len(values)
+            if has_gaps and column.levels is not None and not (column.ordered and len(known)):
+                fills.append(float(len(column.levels)))
+                level = _unused(MISSING_LEVEL, column.levels)
+                columns[position] = replace(column, levels=(*column.levels, level))
+                continue
+            fills.append(_typical(column, known))
+            if has_gaps:
+                indicated.append(position)
+                columns.append(Column(_unused(f"{column.name} missing", [other.name for other in columns])))
+        return cls(np.array(fills), indicated, tuple(columns))
+
+    def apply(self, table: Encoded) -> Encoded:
+        gaps = np.isnan(table.values)
+        filled = np.where(gaps, self.fills, table.values)
+        return Encoded(np.column_stack([filled, gaps[:, self.indicated]]), self.columns)
+
+
+class Imputed(Wrapper):
+    """Fills missing values by rules learned in `fit`, and then fits a copy of `estimator`.
+
+    A number or an ordered factor gets its median, and a 0/1 column that marks the gaps. A factor gets a level
+    of its own. A column that had no gap in training gets its median or its commonest level, and no mark.
+
+    Attributes:
+        estimator_: The fitted copy.
+
+    >>> from trueprob.estimators import Logistic
+    >>> X, y = [[1], [1], [1], [1], [np.nan], [np.nan]], [0, 0, 0, 1, 0, 1]
+    >>> Imputed(Logistic()).fit(X, y).predict_proba([[1], [np.nan]])[:, 1].round(2).tolist()
+    [0.25, 0.5]
+    """
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+        self._imputation = Imputation.learn(table)
+        self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events)
+
+    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+        return estimate_with(self.estimator_, self._imputation.apply(table))
+
+
+def _typical(column: Column, known: NDArray[np.float64]) -> float:
+    if len(known) == 0:
+        return 0.0
+    if column.levels is None:
+        return float(np.median(known))
+    if column.ordered:
+        return float(np.quantile(known, 0.5, method="lower"))
+    codes, counts = np.unique(known, return_counts=True)
+    return float(codes[counts.argmax()])
+
+
+def _unused(name: str, taken: tuple[Any, ...] | list[str]) -> str:
+    while name in taken:
+        name += "'"
+    return name
