@@ -7,6 +7,7 @@ from .forest import Forest
 from .imputed import Imputed
 from .logistic import Logistic, StepwiseLogistic
 from .penalised import RidgeLogistic, SplineLogistic
+from .recalibrated import Recalibrated
 from .stack import StackedProbability
 from .tree_ensembles import BaggedTrees, RandomDecisionTrees
 
@@ -20,6 +21,7 @@ __all__ = [
     "Imputed",
     "Logistic",
     "RandomDecisionTrees",
+    "Recalibrated",
     "RidgeLogistic",
     "SplineLogistic",
     "StackedProbability",

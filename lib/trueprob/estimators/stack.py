@@ -1,15 +1,22 @@
 """A default estimator: a convex blend of complementary models, weighted by their held-out estimates."""
 
+from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from scipy.optimize import nnls
+from sklearn.utils import check_random_state
+from threadpoolctl import threadpool_limits
 
 from .base import BinaryClassifier
 from .boosting import Boosting
 from .encoding import Encoded
+from .forest import Forest
+from .held_out import fit_with_held_out
+from .imputed import Imputed
 from .penalised import RidgeLogistic, SplineLogistic
 from .wrapper import estimate_with
 
@@ -27,19 +34,33 @@ class StackedProbability(BinaryClassifier):
         self.n_jobs = n_jobs
 
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        members: dict[str, Any] = {
-            "ridge": RidgeLogistic(),
-            "splines": SplineLogistic(),
-            "boosting": Boosting(self.random_state),
-        }
-        self.members_ = {name: member.fit(table, events) for name, member in members.items()}
-        held_out = np.column_stack([member.held_out_ for member in self.members_.values()])
-        self.weights_ = pd.Series(convex_weights(held_out, events), list(members))
+        random = check_random_state(self.random_state)
+        with threadpool_limits(effective_n_jobs(self.n_jobs)):
+            fits = {
+                name: fit_with_held_out(member, table, events, random)
+                for name, member in self._members(table).items()
+            }
+        self.members_ = {name: fitted for name, (fitted, _) in fits.items()}
+        held_out = np.column_stack([estimate for _, estimate in fits.values()])
+        self.weights_ = pd.Series(convex_weights(held_out, events), list(fits))
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         used = self.weights_[self.weights_ > 0]
-        blend = sum(weight * estimate_with(self.members_[name], table) for name, weight in used.items())
-        return np.clip(blend, 0, 1)
+        with threadpool_limits(effective_n_jobs(self.n_jobs)):
+            estimates = np.column_stack([estimate_with(self.members_[name], table) for name in used.index])
+        return np.clip(estimates @ used.to_numpy(), 0, 1)
+
+    def _members(self, table: Encoded) -> dict[str, BinaryClassifier]:
+        rows, width = table.values.shape
+        forest = Forest(
+            200, mtry=ceil(2 * width / 3), nodesize=ceil(sqrt(rows) / 4), leaf="mean", n_jobs=self.n_jobs
+        )
+        return {
+            "ridge": RidgeLogistic(),
+            "splines": SplineLogistic(),
+            "forest": Imputed(forest),
+            "boosting": Boosting(),
+        }
 
 
 def convex_weights(estimates: NDArray[np.float64], events: NDArray[np.int64]) -> NDArray[np.float64]:

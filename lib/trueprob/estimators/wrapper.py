@@ -28,12 +28,16 @@ class Wrapper(BinaryClassifier):
         return bool(self.estimator_.separated_)
 
 
-def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64]) -> Any:
-    """A fitted clone of one of our classifiers, or of any other that has `predict_proba`."""
+def require_classifier(estimator: Any) -> None:
     if isinstance(estimator, type) or not hasattr(estimator, "predict_proba"):
         raise ValueError(
             f"estimator must be a classifier with predict_proba, like Forest(), not {estimator!r}."
         )
+
+
+def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64]) -> Any:
+    """A fitted clone of one of our classifiers, or of any other that has `predict_proba`."""
+    require_classifier(estimator)
     return clone(estimator).fit(_readable_by(estimator, table), events)
 
 

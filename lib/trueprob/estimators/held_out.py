@@ -1,0 +1,52 @@
+"""Estimates for the training rows that their own outcomes did not shape."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+from .encoding import Encoded
+from .imputed import Imputed
+from .wrapper import estimate_with, fit_copy, require_classifier, stratified_folds
+
+FOLDS = 5
+
+
+def fit_with_held_out(
+    estimator: Any, table: Encoded, events: NDArray[np.int64], random: np.random.RandomState
+) -> tuple[Any, NDArray[np.float64]]:
+    """A copy fitted to all rows, and held-out estimates: its own if it has them, or else cross-validated.
+
+    A seed that the estimator leaves open is drawn from `random`.
+    """
+    require_classifier(estimator)
+    estimator = clone(estimator)
+    for path, value in estimator.get_params().items():
+        name = path.rpartition("__")[2]
+        if name == "oob":
+            estimator.set_params(**{path: True})
+        elif name == "random_state" and value is None:
+            estimator.set_params(**{path: random.randint(2**31)})
+    fitted = fit_copy(estimator, table, events)
+    if events.min() == events.max():
+        return fitted, events.astype(np.float64)
+    held_out = _own_estimates(fitted)
+    if held_out is None:
+        held_out = np.empty(len(events))
+        for training, held in stratified_folds(events, FOLDS, random):
+            if np.ptp(events[training]) == 0:  # Many classifiers reject a single class.
+                held_out[held] = events[training[0]]
+            else:
+                part = fit_copy(estimator, table.take(training), events[training])
+                held_out[held] = estimate_with(part, table.take(held))
+    return fitted, held_out
+
+
+def _own_estimates(fitted: Any) -> NDArray[np.float64] | None:
+    if isinstance(fitted, Imputed):
+        return _own_estimates(fitted.estimator_)
+    for out_of_bag in ("oob_proba_", "oob_decision_function_"):
+        if hasattr(fitted, out_of_bag):
+            return np.asarray(getattr(fitted, out_of_bag)[:, 1])
+    return getattr(fitted, "held_out_", None)
