@@ -121,6 +121,6 @@ def test_it_can_be_tuned_in_a_pipeline_and_pickled():
     )
 
 
-@parametrize_with_checks([Forest(ntree=20)])
+@parametrize_with_checks([Forest(ntree=20), Forest(ntree=20, mode="regression", honest=True, oob=True)])
 def test_scikit_learn_accepts_it(estimator, check):
     check(estimator)

@@ -1,5 +1,9 @@
-"""randomForest's votes on bundled data. `python -m oracles.forest` records them and prints our agreement."""
+"""randomForest's votes on bundled data; in regression, a tree's vote is its leaf's mean.
 
+`python -m oracles.forest [MODE]` records them and prints our agreement.
+"""
+
+import sys
 from itertools import combinations, product
 
 import numpy as np
@@ -10,7 +14,7 @@ from trueprob.estimators import Forest
 
 from . import RECORDED, ask_r
 
-RECORD = RECORDED / "forest.csv.gz"
+RECORDS = {"classification": RECORDED / "forest.csv.gz", "regression": RECORDED / "forest_regression.csv.gz"}
 NTREE, SEEDS = 500, range(4)
 TRAINING_ROWS, HELD_OUT_ROWS = 1000, 250
 
@@ -23,6 +27,14 @@ PROBLEMS = {
     "many_levels_absent": ("adult", 3, ("occupation", ["Sales", "Craft-repair"])),
 }
 CASES = list(product(PROBLEMS, (1, 50)))
+REGRESSION_CASES = list(product(PROBLEMS, (5, 50)))
+
+
+def settings_for(problem, nodesize, mode):
+    """In regression `mtry`, and `nodesize` if it is 5, are left to each side, so defaults are compared too."""
+    if mode == "regression":
+        return {"mtry": None, "nodesize": None if nodesize == 5 else nodesize}
+    return {"mtry": PROBLEMS[problem][1], "nodesize": nodesize}
 
 
 def split(problem, seed):
@@ -35,17 +47,18 @@ def split(problem, seed):
     return training.drop(columns="y"), training.y, held_out.drop(columns="y")
 
 
-def r_votes(problem, nodesize, split_seed=0):
+def r_votes(problem, nodesize, split_seed=0, mode="classification"):
     X, y, held_out = split(problem, split_seed)
     settings = pd.DataFrame(
-        {"seed": SEEDS, "ntree": NTREE, "mtry": PROBLEMS[problem][1], "nodesize": nodesize}
+        {"seed": SEEDS, "ntree": NTREE, "regression": int(mode == "regression")}
+        | settings_for(problem, nodesize, mode)
     )
     return ask_r("forest.R", training=X.assign(y=y), held_out=held_out, settings=settings)
 
 
-def recorded_votes(problem, nodesize):
+def recorded_votes(problem, nodesize, mode="classification"):
     return (
-        pd.read_csv(RECORD, index_col=["problem", "nodesize"])
+        pd.read_csv(RECORDS[mode], index_col=["problem", "nodesize"])
         .sort_index(kind="stable")
         .loc[problem, nodesize]
     )
@@ -61,13 +74,21 @@ def distance_ratio(votes, X, y, held_out, **settings):
     return np.sqrt(between / within)
 
 
-def agreement(votes, problem, nodesize, split_seed=0):
-    return distance_ratio(votes, *split(problem, split_seed), mtry=PROBLEMS[problem][1], nodesize=nodesize)
+def agreement(votes, problem, nodesize, split_seed=0, mode="classification"):
+    return distance_ratio(
+        votes, *split(problem, split_seed), mode=mode, **settings_for(problem, nodesize, mode)
+    )
+
+
+def record(mode):
+    cases = REGRESSION_CASES if mode == "regression" else CASES
+    answers = {case: r_votes(*case, mode=mode) for case in cases}
+    table = pd.concat(answers, names=["problem", "nodesize"]).droplevel(-1)
+    table.to_csv(RECORDS[mode], compression={"method": "gzip", "mtime": 0})
+    for case, votes in answers.items():
+        print(mode, *case, f"{agreement(votes, *case, mode=mode):.2f}")
 
 
 if __name__ == "__main__":
-    answers = {case: r_votes(*case) for case in CASES}
-    table = pd.concat(answers, names=["problem", "nodesize"]).droplevel(-1)
-    table.to_csv(RECORD, compression={"method": "gzip", "mtime": 0})
-    for case, votes in answers.items():
-        print(*case, f"{agreement(votes, *case):.2f}")
+    for mode in sys.argv[1:] or RECORDS:
+        record(mode)

@@ -1,7 +1,8 @@
-"""Breiman's random forest, as R's randomForest grows it for classification."""
+"""Breiman's random forest, as R's randomForest grows it, and variants that estimate probabilities otherwise."""
 
+from functools import partial
 from math import isqrt
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -11,6 +12,7 @@ from sklearn.utils import check_random_state
 from .base import BinaryClassifier, check_whole
 from .encoding import Encoded
 from .kernels.forest.growth import grow_trees
+from .kernels.forest.honesty import count_out_of_bag, with_honest_leaves
 from .kernels.forest.layout import LEAF_RULES, Grove, Table, make_grove, make_table, make_work
 from .kernels.forest.prediction import count_votes
 from .kernels.forest.rules import CERTAIN
@@ -18,6 +20,18 @@ from .kernels.forest.scores import sum_scores
 
 _GROVE_SPLITS = 2**18
 """Trees are stored in groves of about so many splits, since their sizes are not known beforehand."""
+
+
+class _Plan(NamedTuple):
+    """The parameters, checked and with their defaults filled in."""
+
+    ntree: int
+    mtry: int
+    nodesize: int
+    leaf: str
+    oob: bool
+    regression: bool
+    honest: bool
 
 
 class Forest(BinaryClassifier):
@@ -39,9 +53,16 @@ class Forest(BinaryClassifier):
         A seed, a `numpy.random.RandomState`, or None for NumPy's global one.
     leaf
         What a tree answers for a leaf with k events among n draws: "vote" (the majority, 0 or 1), "mean"
-        (k / n) or "laplace" ((k + 1) / (n + 2)). None means "vote". The trees do not depend on it.
+        (k / n) or "laplace" ((k + 1) / (n + 2)). None means "vote", or "mean" in regression. The trees do
+        not depend on it.
     oob
         Whether `fit` also estimates each training row from the trees that did not draw it.
+    mode
+        "classification", or "regression" for randomForest's regression on the 0/1 outcome. There `mtry`
+        defaults to a third of the columns, and `nodesize` defaults to 5 and counts draws, repeats included.
+    honest
+        Whether the leaf rule is applied to a tree's out-of-bag rows instead of its draws. The trees stay the
+        same. A leaf without such rows answers as its nearest ancestor that has some.
 
     Attributes
     ----------
@@ -69,6 +90,8 @@ class Forest(BinaryClassifier):
         random_state: Any = None,
         leaf: str | None = None,
         oob: bool = False,
+        mode: str = "classification",
+        honest: bool = False,
     ) -> None:
         self.ntree = ntree
         self.mtry = mtry
@@ -77,54 +100,67 @@ class Forest(BinaryClassifier):
         self.random_state = random_state
         self.leaf = leaf
         self.oob = oob
+        self.mode = mode
+        self.honest = honest
 
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        ntree = check_whole("ntree", self.ntree, minimum=1)
-        width = len(table.columns)
-        mtry = isqrt(width) if self.mtry is None else min(check_whole("mtry", self.mtry, minimum=1), width)
-        nodesize = 1 if self.nodesize is None else check_whole("nodesize", self.nodesize, minimum=1)
-        self._leaf = "vote" if self.leaf is None else _check_choice("leaf", self.leaf, LEAF_RULES)
-        oob = _check_flag("oob", self.oob)
-        seeds = check_random_state(self.random_state).randint(2**63, size=ntree, dtype=np.int64)
-        self._event_share = float(events.mean())
+        plan = self._plan(len(table.columns))
+        seeds = check_random_state(self.random_state).randint(2**63, size=plan.ntree, dtype=np.int64)
+        added = int(plan.leaf == "laplace")
+        self._event_share = float((events.sum() + added) / (len(events) + 2 * added))
+        self._whole_votes = plan.leaf == "vote" and not plan.honest
         self._groves: list[Grove] = []
-        if 0 < self._event_share < 1 and (table.values != table.values[0]).any():
-            coded = make_table(table.values, table.level_counts, events, mtry, nodesize, self._leaf)
-            parts = self._in_threads(lambda part: _grow_groves(coded, part), seeds)
-            self._groves = [grove for part in parts for grove in part]
-        for stale in ("oob_proba_", "oob_trees_"):
-            vars(self).pop(stale, None)
-        if oob:
-            self._estimate_out_of_bag(table)
-
-    def _estimate_out_of_bag(self, table: Encoded) -> None:
-        sums = np.zeros((2, len(table)), np.int64)
-        if self._groves:
-            sums += sum(
-                self._in_threads(
-                    lambda part: sum_scores(
-                        [self._groves[index] for index in part],
-                        table.values,
-                        table.level_counts,
-                        out_of_bag=True,
-                    ),
-                    np.arange(len(self._groves)),
-                )
+        oob_sums = np.zeros((2, len(table)), np.int64)
+        if 0 < events.mean() < 1 and (table.values != table.values[0]).any():
+            coded = make_table(
+                table.values, table.level_counts, events, plan.mtry, plan.nodesize, plan.leaf, plan.regression
             )
-        scores, self.oob_trees_ = sums
-        estimate = np.full(len(table), self._event_share)
-        np.divide(scores, self.oob_trees_ * CERTAIN, out=estimate, where=self.oob_trees_ > 0)
-        self.oob_proba_ = np.column_stack([1 - estimate, estimate])[:, : len(self.classes_)]
+            for groves, sums in self._in_threads(
+                lambda part: _finish(_grow_groves(coded, part), table, events, plan), seeds
+            ):
+                self._groves += groves
+                oob_sums += sums
+        for stale in ("oob_proba_", "oob_trees_"):
+            self.__dict__.pop(stale, None)
+        if plan.oob:
+            self.oob_trees_ = oob_sums[1]
+            estimate = self._average(oob_sums)
+            self.oob_proba_ = (
+                np.column_stack([1 - estimate, estimate])
+                if len(self.classes_) == 2
+                else np.ones((len(table), 1))
+            )
+
+    def _plan(self, width: int) -> _Plan:
+        regression = _check_choice("mode", self.mode, ("classification", "regression")) == "regression"
+        mtry, nodesize, leaf = (max(1, width // 3), 5, "mean") if regression else (isqrt(width), 1, "vote")
+        plan = _Plan(
+            ntree=check_whole("ntree", self.ntree, minimum=1),
+            mtry=mtry if self.mtry is None else min(check_whole("mtry", self.mtry, minimum=1), width),
+            nodesize=nodesize if self.nodesize is None else check_whole("nodesize", self.nodesize, minimum=1),
+            leaf=leaf if self.leaf is None else _check_choice("leaf", self.leaf, LEAF_RULES),
+            oob=_check_flag("oob", self.oob),
+            regression=regression,
+            honest=_check_flag("honest", self.honest),
+        )
+        if regression and plan.leaf == "vote":
+            raise ValueError(
+                "Regression trees do not vote; leave leaf unset for their means, or use mode='classification'."
+            )
+        return plan
+
+    def _average(self, sums: NDArray[np.int64]) -> NDArray[np.float64]:
+        scores, trees = sums
+        return np.divide(scores, trees * CERTAIN, out=np.full(len(trees), self._event_share), where=trees > 0)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         if not self._groves:
             return np.full(len(table), self._event_share)
-        if self._leaf != "vote":
+        if not self._whole_votes:
             parts = self._in_threads(
                 lambda rows: sum_scores(self._groves, rows, table.level_counts), table.values
             )
-            scores, trees = np.hstack(parts)
-            return scores / (trees * CERTAIN)
+            return self._average(np.hstack(parts))
         votes = self._in_threads(
             lambda rows: count_votes(self._groves, rows, table.level_counts), table.values
         )
@@ -161,6 +197,22 @@ def _grow_groves(table: Table, seeds: NDArray[np.int64]) -> list[Grove]:
         else:
             capacity *= 2
     return groves
+
+
+def _finish(
+    groves: list[Grove], table: Encoded, events: NDArray[np.int64], plan: _Plan
+) -> tuple[list[Grove], Any]:
+    """The groves with their final leaves, and their out-of-bag sums if these are wanted."""
+    rows = table.values, table.level_counts
+    if not plan.honest:
+        return groves, sum_scores(groves, *rows, out_of_bag=True) if plan.oob else 0
+    counts = count_out_of_bag(groves, *rows, events)
+    honest = partial(with_honest_leaves, groves, counts, events, LEAF_RULES.index(plan.leaf))
+    if not plan.oob:
+        return honest(), 0
+    # An out-of-bag row has helped to fill its honest leaf, so it must be taken out again.
+    if_other, if_event = (sum_scores(honest(own), *rows, out_of_bag=True) for own in ((1, 0), (0, 1)))
+    return honest(), np.where(events, if_event, if_other)
 
 
 def _trimmed(grove: Grove, trees: int) -> Grove:

@@ -1,5 +1,7 @@
 """Scoring sixteen cuts at a time by their fall in Gini impurity.
 
+For a 0/1 outcome that is twice the fall in the sum of squares, so regression needs no score of its own.
+
 Each lane remembers the best cut that it has seen in the node: its gain, its left tally and its tag. A tag
 packs the column's turn in the draw above the last code on the left, so the lowest tag is the first cut.
 """
@@ -11,7 +13,8 @@ from .lanes import as_bits, as_floats, filled, float_bits, smallest, where
 from .pointers import half_width
 
 ALL_SUBSETS_LEVELS = 10
-"""randomForest tries all subsets of so many declared levels; with more, it parts only unequal shares."""
+"""randomForest tries all subsets of so many declared levels; with more, or in regression, it parts
+only unequal shares."""
 
 ABSENT = 0x7FFFFFFF
 """The key of a level without rows in the node. It sorts after all others."""
@@ -65,12 +68,12 @@ def winner(best: Any) -> tuple[int, int, int]:
 
 
 @inlined
-def share_keys(tallies: Any, codes: Any, level_count: int) -> Any:
+def share_keys(table: Any, tallies: Any, codes: Any, level_count: int) -> Any:
     """Keys that order levels by share of events. With two classes the best subset is a cut in that order.
 
     Where all subsets count, the level breaks ties, so that equal shares can still be parted for no gain.
     """
     draws, events = _draws_and_events(tallies)
     keys = float_bits(events / draws, tallies)
-    tie_bits = 15 * (level_count <= ALL_SUBSETS_LEVELS)
+    tie_bits = 15 * ((level_count <= ALL_SUBSETS_LEVELS) & (not table.regression))
     return where(tallies > 0, (keys & ~tie_bits) | (codes & tie_bits), ABSENT)

@@ -13,7 +13,18 @@ from .layout import PENDING_FIELDS, Grove, Table, Work
 from .nursery import column_codes, move_in_if_small
 from .partition import partition
 from .pointers import advance, as_pointers
-from .rules import LINK_FIELDS, LISTED, SPLITS, add_split, leaf_link, may_split, set_thresholds
+from .rules import (
+    COLUMN,
+    LINK_FIELDS,
+    LISTED,
+    NO_COLUMN,
+    SPLITS,
+    add_bare_root,
+    add_split,
+    leaf_link,
+    may_split,
+    set_thresholds,
+)
 from .search import search
 from .tallies import bag_at, draws_and_events
 from .twigs import grow_twig
@@ -25,7 +36,7 @@ _BAG, _ROOT = range(2)  # what a tree's key is asked for
 def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64]) -> int:
     """Grow a tree for each seed while the grove has room, and return how many were finished.
 
-    Both classes must occur and some column must vary, since a tree that is only a root is drawn again.
+    Both classes must occur and some column must vary, since classification draws a bare root again.
     """
     capacity = len(grove.rules)
     table_, work_, grove_ = as_pointers(table), as_pointers(work), as_pointers(grove)
@@ -38,7 +49,8 @@ def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64])
             if not _grow_tree(table_, work_, grove_, capacity, key):
                 return tree
             attempt += 1
-        set_thresholds(table_, grove_, root)
+        if grove.links[root, COLUMN] != NO_COLUMN:
+            set_thresholds(table_, grove_, root)
     return len(seeds)
 
 
@@ -47,13 +59,14 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
     """False if the grove ran out of room."""
     size, total = draw_bootstrap(table, work, derive(key, _BAG))
     draws, events = draws_and_events(work, total)
-    if events == 0 or events == draws:
-        return True
+    root, root_total, root_key = grove.used[SPLITS], total, derive(key, _ROOT)
+    if root == capacity:
+        return False
     _reset_columns(table, work)
     # The root has no parent, so its link goes to a place that its own left link then overwrites.
-    _put(work, 0, (0, size, total, derive(key, _ROOT), grove.used[SPLITS] * LINK_FIELDS))
+    _put(work, 0, (0, size, total, root_key, root * LINK_FIELDS))
     count_tracked(table, work, bag_at(work, 0, size), work.histograms)
-    height = 0
+    height = 0 if 0 < events < draws else -1
     while height >= 0:
         node = advance(work.pending, height * PENDING_FIELDS)
         start, size, total, key, link = node[0], node[1], node[2], node[3], node[4]
@@ -64,6 +77,8 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
             height -= 1
         else:
             height = _split_node(table, work, grove, height, start, size, total, key, link)
+    if table.regression and grove.used[SPLITS] == root:
+        add_bare_root(grove, leaf_link(table, work, root_total, root_key))
     return True
 
 

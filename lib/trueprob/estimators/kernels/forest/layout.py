@@ -42,6 +42,8 @@ class Table(NamedTuple):
     mtry: int
     nodesize: int
     leaf_rule: int  # a position in `LEAF_RULES`
+    regression: bool
+    event_share: float
     twig_size: int  # the largest node that `twigs` takes over
     values: NDArray[np.float64]  # [column, row]
     codes: NDArray[Any]  # [column, row]
@@ -86,7 +88,7 @@ class Grove(NamedTuple):
     bag_keys: NDArray[np.int64]  # [tree]: the key of its bootstrap draw
     links: NDArray[np.int32]  # [split, (left, right, column)]
     rules: NDArray[np.int64]  # [split]: a threshold, a mask of levels, or a place in `level_lists`
-    level_lists: NDArray[np.int32]  # a count, and then the levels that go left in ascending order
+    level_lists: NDArray[np.int32]  # a count, then ascending levels: the left ones, or the right for ~place
     used: NDArray[np.int64]  # how many splits, and how much of `level_lists`
 
 
@@ -116,6 +118,7 @@ def make_table(
     mtry: int,
     nodesize: int,
     leaf: str,
+    regression: bool,
 ) -> Table:
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
@@ -138,6 +141,8 @@ def make_table(
         mtry=mtry,
         nodesize=min(nodesize, row_count),
         leaf_rule=LEAF_RULES.index(leaf),
+        regression=regression,
+        event_share=float(events.mean()),
         twig_size=LANES if level_counts.max() <= MASK_LEVELS else 0,
         values=by_column,
         codes=codes,

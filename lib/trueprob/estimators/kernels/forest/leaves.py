@@ -16,7 +16,7 @@ from .layout import Grove
 from .pointers import advance, as_pointers, lowest_bit, prefetch
 from .prediction import WIDEST
 from .row_sets import BLOCK_ROWS, Block, first_rows, going_right, make_block, rows_by_block
-from .rules import COLUMN, LINK_FIELDS
+from .rules import COLUMN, LINK_FIELDS, NO_COLUMN
 
 IN_BAG = -1
 """The place of a row that was kept from a tree because the tree had drawn it."""
@@ -98,6 +98,9 @@ def _place_rows(
 @inlined
 def _reach_leaves(grove: Any, block: Any, walk: Any) -> int:
     """Go down from the walk's first split as `prediction` does. Returns the number of leaves with rows."""
+    place = walk.splits[0] * LINK_FIELDS
+    if grove.links[place + COLUMN] == NO_COLUMN:
+        return _queue(grove, walk, place, load(walk.sets, 0), 0, 0)[1]
     start, stop, leaf_count = 0, 1, 0
     while start < stop:
         next_start = next_stop = WIDEST - start

@@ -11,7 +11,7 @@ from .lanes import LANES, as_bits, as_mask, filled, gather, load, smallest, stor
 from .layout import MASK_LEVELS
 from .nursery import column_codes
 from .pointers import advance, count_bits, half_width
-from .rules import LISTED, between_rows, mask_rule
+from .rules import LISTED, between_rows, falls_left, mask_rule
 from .tallies import Bag
 
 
@@ -52,7 +52,7 @@ def _split_by_value(work: Any, codes: Any, cut: int, bag: Bag, target: Bag) -> t
 
 @inlined
 def _split_by_mask(
-    codes: Any, keys: Any, span: int, level_count: int, cut: int, bag: Bag, target: Bag
+    table: Any, column: int, codes: Any, keys: Any, span: int, cut: int, bag: Bag, target: Bag
 ) -> tuple[int, int]:
     """Send left the levels whose keys do not exceed that of level `cut`. Returns as `_split_by_value`."""
     left_levels = present = left_size = 0
@@ -63,15 +63,27 @@ def _split_by_mask(
         own = gather(codes, advance(bag.rows, start))
         half_masks = where(own > 31, filled(own, left_levels >> 32), left_levels)
         left_size = _move(bag, start, as_bits((half_masks >> (own & 31)) & 1 > 0), target, left_size)
-    return left_size, mask_rule(left_levels, present ^ left_levels, level_count)
+    return left_size, mask_rule(table, column, left_levels, present ^ left_levels, keys, span, cut)
 
 
 @subroutine
 def _split_by_list(
-    codes: Any, keys: Any, span: int, levels: Any, cut: int, bag: Bag, target: Bag, work: Any, grove: Any
+    table: Any,
+    column: int,
+    codes: Any,
+    keys: Any,
+    span: int,
+    cut: int,
+    bag: Bag,
+    target: Bag,
+    work: Any,
+    grove: Any,
 ) -> tuple[int, int]:
-    """As `_split_by_mask`, for a factor with too many levels for a mask. It may have been renumbered."""
-    left_size = 0
+    """As `_split_by_mask`, for a factor with too many levels for a mask. It may have been renumbered.
+
+    The side that absent levels do not take is listed.
+    """
+    levels, left_size = advance(table.codes, column * table.row_count), 0
     for start in range(0, bag.size, LANES):
         goes_left = 0
         for lane in range(min(bag.size - start, LANES)):
@@ -80,13 +92,14 @@ def _split_by_list(
             work.below[codes[row]] = levels[work.originals[row]]
         left_size = _move(bag, start, goes_left, target, left_size)
     rule, count = grove.used[LISTED], 0
+    list_right = table.regression and falls_left(table.event_share, keys, span, cut)
     for code in range(span):
-        if keys[code] <= keys[cut]:
+        if keys[code] < ABSENT and (keys[code] > keys[cut]) == list_right:
             count += 1
             grove.level_lists[rule + count] = work.below[code]
     grove.level_lists[rule] = count
     grove.used[LISTED] = rule + count + 1
-    return left_size, rule
+    return left_size, ~rule if list_right else rule
 
 
 @inlined
@@ -99,6 +112,5 @@ def partition(
         return _split_by_value(work, codes, cut, bag, target)
     keys = advance(work.level_keys, table.first_keys[column])
     if level_count <= MASK_LEVELS:
-        return _split_by_mask(codes, keys, span, level_count, cut, bag, target)
-    levels = advance(table.codes, column * table.row_count)
-    return _split_by_list(codes, keys, span, levels, cut, bag, target, work, grove)
+        return _split_by_mask(table, column, codes, keys, span, cut, bag, target)
+    return _split_by_list(table, column, codes, keys, span, cut, bag, target, work, grove)

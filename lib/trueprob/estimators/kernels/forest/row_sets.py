@@ -124,7 +124,9 @@ def going_right(block: Any, grove: Any, column: int, rule: int, members: Any) ->
         )
         return load(members, 0) & load(sets, rank * LANES)
     if level_count > MASK_LEVELS:
-        return _unlisted(advance(block.values, column * block.row_count), grove.level_lists, rule, members)
+        levels = advance(block.values, column * block.row_count)
+        unlisted = _unlisted(levels, grove.level_lists, max(rule, ~rule), members)
+        return load(members, 0) - unlisted if rule < 0 else unlisted
     right = filled(sets, 0)
     for first in range(0, level_count + 1, _RUN):
         right = right | load(sets, ((rule >> first) & (_SUBSETS - 1)) * LANES)

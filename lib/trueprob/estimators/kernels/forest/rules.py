@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 
 from .chance import TIED_VOTE, draw_below
-from .compiling import inlined
-from .gini import ALL_SUBSETS_LEVELS
+from .compiling import inlined, subroutine
+from .gini import ABSENT, ALL_SUBSETS_LEVELS
 from .layout import LAPLACE, VOTE
 from .pointers import advance, signed
 from .tallies import draws_and_events
 
 SPLITS, LISTED = range(2)  # the entries of `Grove.used`
 LINK_FIELDS, COLUMN = 3, 2
+
+NO_COLUMN = -1
+"""The column of the stand-in split of a tree that is only a root. Every row takes its left link."""
 
 CERTAIN = 8 * lcm(*range(1, 23))
 """A leaf's *score* is its estimate times this, rounded, so that sums over trees are exact in any order.
@@ -24,9 +27,9 @@ It fits a link, and every share of up to 22 draws needs no rounding.
 
 @inlined
 def may_split(table: Any, work: Any, size: int, tally: int) -> bool:
-    """Whether a node below the root is impure and has more than `nodesize` distinct rows."""
+    """Whether a node below the root is impure and has more than `nodesize` distinct rows (regression: draws)."""
     draws, events = draws_and_events(work, tally)
-    return (size > table.nodesize) & (events > 0) & (events < draws)
+    return ((draws if table.regression else size) > table.nodesize) & (events > 0) & (events < draws)
 
 
 @inlined
@@ -79,13 +82,31 @@ def set_thresholds(table: Any, grove: Any, first_split: int) -> None:
         grove.rules[split] = (threshold & is_number) | (rule & ~is_number)
 
 
+@subroutine
+def falls_left(share: float, keys: Any, span: int, cut: int) -> bool:
+    """Whether a share is below the midpoint between that of level `cut` and the next higher one."""
+    low, high = signed(keys[cut]), ABSENT
+    for level in range(span):
+        if low < signed(keys[level]) < high:
+            high = signed(keys[level])
+    return 2 * np.float32(share) < np.float32(
+        np.int32(low).view(np.float32) + np.int32(high).view(np.float32)
+    )
+
+
 @inlined
-def mask_rule(left_levels: int, right_levels: int, level_count: int) -> int:
+def mask_rule(
+    table: Any, column: int, left_levels: int, right_levels: int, keys: Any, span: int, cut: int
+) -> int:
     """The mask of the levels that go right, which is the side richer in events.
 
-    Absent levels follow the last level present if the factor has few levels, and otherwise go right.
+    Absent levels follow the last level present if the factor has few levels, and otherwise go right. In
+    regression they go where a level with the training share of events would.
     """
-    absent_go_right = (level_count > ALL_SUBSETS_LEVELS) | (right_levels > left_levels)
+    if table.regression:
+        absent_go_right = not falls_left(table.event_share, keys, span, cut)
+    else:
+        absent_go_right = (table.level_counts[column] > ALL_SUBSETS_LEVELS) | (right_levels > left_levels)
     return ~left_levels if absent_go_right else right_levels
 
 
@@ -98,3 +119,10 @@ def add_split(grove: Any, link: int, column: int, rule: int) -> Any:
     grove.links[split * LINK_FIELDS + COLUMN] = column
     grove.rules[split] = rule
     return split * LINK_FIELDS
+
+
+@inlined
+def add_bare_root(grove: Any, leaf: int) -> None:
+    """Store a tree that is only this leaf."""
+    links = add_split(grove, grove.used[SPLITS] * LINK_FIELDS, NO_COLUMN, 0)
+    grove.links[links] = grove.links[links + 1] = leaf

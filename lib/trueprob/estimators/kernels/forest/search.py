@@ -35,7 +35,7 @@ def search(table: Any, work: Any, height: int, bag: Bag, total: int) -> Any:
                 count_column(work, codes, bag)
         if level_count:
             keys = advance(work.level_keys, table.first_keys[column])
-            best = _score_levels(best, work, histogram, keys, spans[column], level_count, total, turn)
+            best = _score_levels(best, table, work, histogram, keys, spans[column], level_count, total, turn)
         else:
             best = _score_values(best, work, histogram, spans[column], total, turn)
     return best
@@ -60,11 +60,23 @@ def _score_values(best: Any, work: Any, histogram: Any, span: int, total: int, t
 
 @inlined
 def _score_levels(
-    best: Any, work: Any, histogram: Any, keys: Any, span: int, level_count: int, total: int, turn: int
+    best: Any,
+    table: Any,
+    work: Any,
+    histogram: Any,
+    keys: Any,
+    span: int,
+    level_count: int,
+    total: int,
+    turn: int,
 ) -> Any:
     """Each level stands for the cut that sends it left, with all levels whose keys are no higher."""
     for start in range(0, span, LANES):
-        store(keys, start, share_keys(_bins(histogram, start, span), positions(keys) + start, level_count))
+        store(
+            keys,
+            start,
+            share_keys(table, _bins(histogram, start, span), positions(keys) + start, level_count),
+        )
     if span > MASK_LEVELS:
         _sum_below_by_sorting(histogram, keys, span, work.sorted_levels, work.below)
     else:

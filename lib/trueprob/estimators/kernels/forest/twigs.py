@@ -65,7 +65,7 @@ def _search(table: Any, work: Any, bag: Bag, members: int, total: int) -> Any:
         if table.level_counts[column]:
             keys = advance(work.twig_keys, column * LANES)
             level_tallies = _sum_equal(bag, codes, members)
-            store(keys, 0, share_keys(level_tallies, load(codes, 0), table.level_counts[column]))
+            store(keys, 0, share_keys(table, level_tallies, load(codes, 0), table.level_counts[column]))
         best = keep_better(best, _sum_below(bag, keys, members), total, turn, load(codes, 0))
     return best
 
@@ -101,7 +101,7 @@ def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int)
         keys = advance(work.twig_keys, column * LANES)
         left = members & ~as_bits(load(keys, 0) > keys[cut_lane])
         left_levels, right_levels = _levels(work, column, left), _levels(work, column, members ^ left)
-        return left, mask_rule(left_levels, right_levels, table.level_counts[column])
+        return left, mask_rule(table, column, left_levels, right_levels, keys, LANES, cut_lane)
     right = members & as_bits(codes > cut)
     next_lane = lowest_bit(as_bits(codes == smallest(where(as_mask(right), codes, -1))) & members)
     return members ^ right, between_rows(work, bag.rows[cut_lane], bag.rows[next_lane])
