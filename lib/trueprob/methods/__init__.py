@@ -1,0 +1,1 @@
+"""Methods that take probabilities as their input, as pure functions of arrays."""

@@ -1,0 +1,1 @@
+"""What a wrong probability costs the methods that use it."""
