@@ -3,6 +3,11 @@
 format: jb-book
 root: index
 parts:
+  - caption: Background
+    numbered: true
+    chapters:
+      - file: background/literature
+      - file: background/methods
   - caption: The thesis
     numbered: true
     chapters:
