@@ -90,7 +90,7 @@ def _settings(rows: int) -> dict[str, Any]:
         "max_features": 0.5,
         "early_stopping": True,
         "n_iter_no_change": 10,
-        "tol": 1e-4,
+        "tol": 0.5 / rows,
     }
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 
-def frequent_levels(codes: NDArray[np.float64], *, most: int, min_rows: int = 1) -> NDArray[np.float64]:
+def frequent_levels(codes: NDArray[np.float64], *, most: int, min_rows: int) -> NDArray[np.float64]:
     """The codes of up to `most` levels that have `min_rows` rows or more, the commonest first."""
     levels, counts = np.unique(codes[codes >= 0], return_counts=True)
     order = np.argsort(-counts, kind="stable")

@@ -16,7 +16,7 @@ from .imputed import Imputation
 class RidgeLogistic(BinaryClassifier):
     """Logistic regression with a ridge penalty on each predictor, learned from the marginal likelihood.
 
-    Missing values are filled as `Imputed` fills them. A level with no training row has no effect.
+    Missing values are filled as `Imputed` fills them. Levels with one training row or none share one effect.
 
     Attributes:
         held_out_: Each training row's approximate leave-one-out probability.

@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_random_state, get_tags
 
 from .encoding import Encoded
 from .held_out import fit_with_held_out
-from .wrapper import Wrapper, estimate_with
+from .wrapper import Wrapper, estimate_with, require_classifier
 
 MARGIN_RANGE = (1e-6, 1e-3)
 
@@ -47,6 +47,7 @@ class Recalibrated(Wrapper):
         return np.clip(self.calibrator_.predict(estimate_with(self.estimator_, table)), 0, 1)
 
     def __sklearn_tags__(self) -> Tags:
+        require_classifier(self.estimator)
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = get_tags(self.estimator).input_tags.allow_nan
         return tags

@@ -21,11 +21,12 @@ from ..kernels.linear import (
 from ..levels import frequent_levels, positions_among
 
 MOST_INDICATORS = 1500
-MOST_CURVE_COLUMNS = 400
-"""These two bound the matrix that every pass inverts."""
+MOST_CURVE_COLUMNS = 250
+"""These two limit the matrix that every pass inverts, though no curve gets fewer than two columns."""
 FARTHEST = 1e6
 """In standard deviations: a new value beyond this counts as this, so that the log odds stay finite."""
-POWER = 2
+MIN_LEVEL_ROWS = 2
+"""Rarer levels share one indicator with new ones, so a column of identifiers costs nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +100,11 @@ class Curve:
     @classmethod
     def learn(cls, source: int, values: Floats, size: int) -> Self:
         quantiles = np.unique(np.quantile(values, np.linspace(0, 1, 101), method="nearest"))
-        size = max(3, min(size, len(quantiles) - 1))
-        frequencies = np.arange(1, size + 1)
-        coefficients = (
-            idct(np.eye(size + 1), axis=0, norm="ortho")[:, 1:] * np.sqrt(size) / frequencies**POWER
-        )
-        knots = np.arange(-3, size + 2) / (size - 2)
+        frequencies = np.arange(1, max(2, min(size, len(quantiles) - 1)) + 1)
+        splines = max(4, len(frequencies) + 1)
+        cosines = idct(np.eye(splines), axis=0, norm="ortho")[:, frequencies]
+        coefficients = cosines * np.sqrt(splines - 1) / frequencies**2
+        knots = np.arange(-3, splines + 1) / (splines - 3)
         return cls(source, quantiles, np.linspace(0, 1, len(quantiles)), BSpline(knots, coefficients, 3))
 
     def columns(self, table: Encoded) -> Floats:
@@ -122,9 +122,12 @@ class Basis:
     def __init__(self, table: Encoded, *, curves: bool) -> None:
         factors = [source for source, column in enumerate(table.columns) if column.levels is not None]
         most = _level_limit([len(table.columns[source].levels or ()) for source in factors])
-        self._levels = {source: frequent_levels(table.values[:, source], most=most) for source in factors}
+        self._levels = {
+            source: frequent_levels(table.values[:, source], most=most, min_rows=MIN_LEVEL_ROWS)
+            for source in factors
+        }
         lines, bendable = [], []
-        for source in np.flatnonzero(table.level_counts == 0):
+        for source in np.flatnonzero(table.level_counts == 0).tolist():
             distinct = np.unique(table.values[:, source])
             if len(distinct) > 1:
                 lines.append(Line.learn(source, table.values[:, source], distinct))

@@ -14,6 +14,8 @@ from .likelihood import cholesky
 MAX_PASSES = 50
 SETTLED = 0.02
 """The fit has settled when a pass moves it by less than this share of its standard error."""
+STALE = 0.02
+"""The information, which is the dear part of a pass, is redone when the weights have moved by this share."""
 FIRST_VARIANCE = 0.1
 VARIANCE_RANGE = (1e-7, 1e3)
 POOLING = 2.0
@@ -22,7 +24,6 @@ POOLING = 2.0
 
 class PenalisedFit(NamedTuple):
     coefficients: Floats
-    penalties: Floats
     held_out: Floats
     converged: bool
 
@@ -31,11 +32,13 @@ def fit_penalised(basis: Basis, matrix: Matrix, events: NDArray[np.int64]) -> Pe
     """Alternate a Newton step on the coefficients with a fixed-point step on their prior variances."""
     coefficients = np.append(logit(events.mean()), np.zeros(len(basis.terms)))
     variances = np.full(len(basis.is_curve), FIRST_VARIANCE)
+    weights = np.zeros(len(events))
     for _ in range(MAX_PASSES):
         penalties = np.append(0.0, 1 / variances[basis.terms])
         estimate = expit(matrix.times(coefficients))
-        weights = estimate * (1 - estimate)
-        gram = matrix.gram(weights)
+        if np.abs(estimate * (1 - estimate) - weights).sum() >= STALE * weights.sum():
+            weights = estimate * (1 - estimate)
+            gram = matrix.gram(weights)
         covariance = _inverse(gram + np.diag(penalties))
         step = covariance @ (matrix.transposed_times(events - estimate) - penalties * coefficients)
         coefficients = _descend(matrix, events, penalties, coefficients, step)
@@ -44,7 +47,7 @@ def fit_penalised(basis: Basis, matrix: Matrix, events: NDArray[np.int64]) -> Pe
             break
         variances = _variances(basis, coefficients[1:], freedom[1:])
     held_out = _leave_one_out(matrix.times(coefficients), matrix.row_variances(covariance), weights, events)
-    return PenalisedFit(coefficients, penalties, held_out, converged)
+    return PenalisedFit(coefficients, held_out, converged)
 
 
 def _variances(basis: Basis, coefficients: Floats, freedom: Floats) -> Floats:
