@@ -74,7 +74,7 @@ def test_monte_carlo_errors_match_the_spread_of_30_independent_runs():
 
 def test_the_grids_are_the_thesis_s_and_the_first_setting_wins_a_tie():
     assert [len(grid_settings(model)) for model in ("adj_tree", "adj_rf")] == [40, 36]
-    scores = np.full((1, 40, 2), 0.5)
+    scores = np.full((1, 40, 3), 0.5)
     scores[0, [7, 9], 0] = 0.7, 0.7 + 1e-16
     key = Key(study="tuning", dataset="german", truth="lgm", model="adj_tree", seed=1, settings={})
     tried = searches([Result(key, {"scores": scores})])

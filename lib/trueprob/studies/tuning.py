@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from ..runs import Arrays, Key, Result, Task
 from .models import MODELS, THESIS_TRUTHS, Settings
@@ -17,6 +17,7 @@ GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
     "adj_tree": {"minsplit": (1, 2, 5, 10, 20), "maxdepth": (3, 5, 10, 20), "cp": (-1, 0.01)},
     "adj_rf": {"ntree": (300, 500, 1000), "nodesize": (1, 50, 100, 500), "mtry": (3, 6, 9)},
 }
+SCORES = ("auc", "rmse", "brier")
 
 
 def grid_settings(model: str) -> list[Settings]:
@@ -25,7 +26,7 @@ def grid_settings(model: str) -> list[Settings]:
 
 
 class GridSearch(ScenarioTask):
-    """Each setting's validation AUC, and the RMSE against the truth that a practitioner would not see."""
+    """Each setting's validation AUC and Brier score, and the RMSE that a practitioner would not see."""
 
     study = "tuning"
     block_size = 1
@@ -37,12 +38,13 @@ class GridSearch(ScenarioTask):
     def replicate(self, inputs: Scenario, index: int) -> Arrays:
         draw = self.draw(inputs, index)
         grid = grid_settings(self.name)
-        scores = np.full((len(grid), 2), np.nan)
+        outcome, truth = draw.outcome[draw.validation], inputs.truth[draw.validation]
+        scores = np.full((len(grid), len(SCORES)), np.nan)
         for position, settings in enumerate(grid):
             if settings.get("mtry", 0) <= len(inputs.table.columns):
                 estimate = inputs.estimate(self.estimator(settings, index, position), draw)
-                rmse = np.sqrt(np.mean((estimate - inputs.truth[draw.validation]) ** 2))
-                scores[position] = roc_auc_score(draw.outcome[draw.validation], estimate), rmse
+                rmse = np.sqrt(np.mean((estimate - truth) ** 2))
+                scores[position] = roc_auc_score(outcome, estimate), rmse, brier_score_loss(outcome, estimate)
         return {"scores": scores}
 
 
@@ -58,9 +60,10 @@ def searches(results: Sequence[Result]) -> pd.DataFrame:
             best = np.nanargmax(scores[:, 0].round(12))
             rows += [
                 {"dataset": key.dataset, "truth": key.truth, "model": key.model, "draw": draw, **settings}
-                | {"auc": auc, "rmse": rmse, "chosen": position == best, "printed": settings == printed}
-                for position, (settings, (auc, rmse)) in enumerate(zip(grid, scores, strict=True))
-                if not np.isnan(rmse)
+                | dict(zip(SCORES, scores[position], strict=True))
+                | {"chosen": position == best, "printed": settings == printed}
+                for position, settings in enumerate(grid)
+                if not np.isnan(scores[position, 0])
             ]
     return pd.DataFrame(rows)
 
