@@ -1,13 +1,17 @@
-"""Run one page through papermill."""
+"""Run pages through papermill."""
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from ..errors import InputError
 from .contents import Page
@@ -17,29 +21,54 @@ class BuildFailed(RuntimeError):
     """A chapter or Jupyter Book stopped, or gave a warning."""
 
 
-class _OwnInterpreter(AsyncKernelManager):
-    """Ignores installed kernels: a user's `python3` may belong to another environment."""
+class Kernel(AsyncKernelManager):
+    """A kernel of this interpreter. Installed ones are ignored: a user's `python3` may be another environment's."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self) -> None:
         # Sockets in the file system, where there are any: kernels that start together can race for a port.
         transport = "tcp" if sys.platform == "win32" else "ipc"
-        super().__init__(
-            **options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport=transport
-        )
+        specs = KernelSpecManager(kernel_dirs=[])
+        super().__init__(kernel_name="python3", kernel_spec_manager=specs, transport=transport)
+        self._clients: list[Any] = []
+
+    def client(self, **options: Any) -> Any:
+        self._clients.append(super().client(**options))
+        return self._clients[-1]
+
+    def disconnect(self) -> None:
+        """papermill leaves its connection open when the kernel is not its own."""
+        while self._clients:
+            self._clients.pop().stop_channels()
 
 
-def execute(page: Page) -> NotebookNode:
+@contextmanager
+def open_kernel() -> Iterator[Kernel]:
+    """A kernel for several pages in turn, since importing the library takes longer than most pages do."""
+    kernel = Kernel()
+    try:
+        yield kernel
+    finally:
+        if kernel.has_kernel:
+            run_sync(kernel.shutdown_kernel)(now=True)
+
+
+def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
     """The executed notebook. Bad input met inside the chapter is raised as such."""
+    if kernel is None:
+        with open_kernel() as kernel:
+            return execute(page, kernel)
     logging.getLogger("papermill").setLevel(logging.ERROR)
+    source = page.chapter.notebook()
+    source.cells.append(new_code_cell("%reset -f"))  # No page may lean on another's variables.
     try:
         notebook = papermill.execute_notebook(
-            page.chapter.notebook(),
+            source,
             None,
             parameters=dict(page.parameters),
-            kernel_name="python3",
+            kernel_name=kernel.kernel_name,
             language="python",
             progress_bar=False,
-            kernel_manager_class=_OwnInterpreter,
+            km=kernel,
             # Progress bars reach the terminal and stay out of the page; the kernel's own log reaches neither.
             extra_arguments=["--IPKernelApp.capture_fd_output=False", "--IPKernelApp.log_level=CRITICAL"],
         )
@@ -47,6 +76,9 @@ def execute(page: Page) -> NotebookNode:
         if error.ename in _names(InputError):
             raise InputError(error.evalue) from error
         raise BuildFailed(f"{page.location} failed: {error}") from None
+    finally:
+        kernel.disconnect()
+    notebook.cells.pop()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     if warned := [output.text for output in outputs if output.get("name") == "stderr"]:
         raise BuildFailed(f"{page.location} gave warnings:\n{''.join(warned)}")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,21 +17,18 @@ from tqdm import tqdm
 
 from ..paths import output_path, project_path
 from .contents import Page, entries, page_of, pages, table_of_contents
-from .execution import BuildFailed, execute
+from .execution import BuildFailed, execute, open_kernel
 from .pages import write_page, write_stand_in
 
+MOST_KERNELS = 8
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
 def build_book(out: Path) -> Path:
     """Execute every page and build the book in `out`. Returns its front page."""
     toc = table_of_contents()
-    todo = pages(toc)
     with _stage(out) as stage:
-        parallel = joblib.Parallel(-1, prefer="threads", return_as="generator")
-        executed = parallel(joblib.delayed(execute)(page) for page in todo)
-        for page, notebook in zip(tqdm(todo, desc="pages", unit="page"), executed, strict=True):
-            write_page(notebook, stage / page.location)
+        _write_pages(pages(toc), stage)
         _publish(stage, toc, out)
     return out / "index.html"
 
@@ -47,6 +45,25 @@ def build_chapter(name: str, parameters: Mapping[str, Any], out: Path) -> Path:
         _give_a_place(page, toc)
         _publish(stage, toc, out, spare=[out / f"{other.location}.html" for other in others])
     return out / f"{page.location}.html"
+
+
+def _write_pages(todo: list[Page], stage: Path) -> None:
+    """Each core has a kernel, which takes the next page when it is free."""
+    waiting = iter(todo)
+
+    def work(bar: tqdm) -> None:
+        with open_kernel() as kernel:
+            for page in waiting:
+                write_page(execute(page, kernel), stage / page.location)
+                bar.update()
+
+    cores = min(joblib.cpu_count(), MOST_KERNELS)
+    with tqdm(total=len(todo), desc="pages", unit="page") as bar, ThreadPoolExecutor(cores) as pool:
+        try:
+            for worker in as_completed([pool.submit(work, bar) for _ in range(cores)]):
+                worker.result()
+        finally:
+            list(waiting)  # After a failure or Ctrl-C, the other kernels start no further page.
 
 
 @contextmanager
