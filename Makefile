@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-live lint benchmark environment
+.PHONY: book test test-live test-site lint benchmark environment
 
 book: environment
 	$(BIN)/trueprob book
@@ -12,6 +12,10 @@ test: environment
 # Needs R (rpart, randomForest) and Weka.
 test-live: environment
 	$(BIN)/pytest -n 2 -m live
+
+# Needs Chromium, and the book that `make book` built.
+test-site: environment
+	$(BIN)/pytest -n 2 -m site
 
 lint: environment
 	$(BIN)/ruff check .

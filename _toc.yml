@@ -60,6 +60,7 @@ parts:
       - file: replication/radatz
       - file: replication/appendix
       - file: replication/zhang
+      - file: replication/package
   - caption: Reference
     chapters:
       - file: references

@@ -23,13 +23,24 @@ def test_all_864_printed_numbers_are_compared_and_384_are_scored(results):
 
 @pytest.mark.parametrize(
     ("replicates", "ours", "agrees", "near"),
-    [(1000, 103.7, True, True), (1000, 103.8, False, True), (250, 102.9, False, True), (1000, 104.0, False, False)],
+    [
+        (1000, 103.7, True, True),
+        (1000, 103.8, False, True),
+        (250, 102.9, False, True),
+        (1000, 104.0, False, False),
+    ],
 )
 def test_the_scoring_rule_by_hand(results, replicates, ours, agrees, near):
     """Print has 99. With an error of 1, the margin is 0.5 + 3√2 = 4.74, or 0.5 + 3√1.25 = 3.85 at 250 replicates."""
     (real,) = [one for one in results if one.key.stem.startswith("thesis/german.lgm.lg.")]
-    changed = {"rmse": np.full(4, ours / 1000), "rmse_mcse": np.full(4, 0.001), "scores": np.zeros((replicates, 6))}
-    cell = comparison.compare([Result(real.key, real.arrays | changed)]).query("measure == 'rmse' and statistic == 'mean'")
+    changed = {
+        "rmse": np.full(4, ours / 1000),
+        "rmse_mcse": np.full(4, 0.001),
+        "scores": np.zeros((replicates, 6)),
+    }
+    cell = comparison.compare([Result(real.key, real.arrays | changed)]).query(
+        "measure == 'rmse' and statistic == 'mean'"
+    )
     assert (cell.agrees.item(), cell.near.item()) == (agrees, near)
 
 
@@ -61,7 +72,9 @@ def test_the_spread_of_an_estimate_is_part_of_its_error(results):
     assert unbiased.spread.item() == pytest.approx(unbiased.overall_rmse.item(), rel=0.02)
 
 
-@pytest.mark.parametrize(("met", "verdict"), [([1, 1], "Holds"), ([1, 0], "Holds in part"), ([0, 0], "Does not hold")])
+@pytest.mark.parametrize(
+    ("met", "verdict"), [([1, 1], "Holds"), ([1, 0], "Holds in part"), ([0, 0], "Does not hold")]
+)
 def test_a_verdict_follows_from_its_conditions(met, verdict):
     assert claims.Claim("", lambda _: claims.Finding(met, ""), "").verdict(None) == verdict
 
@@ -70,5 +83,7 @@ def test_the_two_conjectures_of_the_replication_chapter_bring_us_closer_to_print
     trees = differences.medians_table(results).set_index("Model").loc[["Tree", "Adj Tree"]]
     assert (trees["Of medians: distance"] < trees["Pooled: distance"] / 2).all()
     depths = differences.depth_table(results, simulate("thesis", datasets="iowa", models="adj_tree_depth_10"))
-    printed, at_5, at_10 = (depths.iloc[:, column].astype(str).str.split().str[0].astype(float) for column in (2, 3, 4))
+    printed, at_5, at_10 = (
+        depths.iloc[:, column].astype(str).str.split().str[0].astype(float) for column in (2, 3, 4)
+    )
     assert ((at_10 - printed).abs() < (at_5 - printed).abs() / 2).all()

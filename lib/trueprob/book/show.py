@@ -53,7 +53,9 @@ def table(
     _display({"text/markdown": markdown}, kind="table", **about)
 
 
-def provenance(results: Iterable[Result], what: str = "The numbers on this page", *, random: bool = True) -> None:
+def provenance(
+    results: Iterable[Result], what: str = "The numbers on this page", *, random: bool = True
+) -> None:
     """Say whether the results were stored or computed now, with their seed and replicates."""
     results = list(results)
     fresh = {result.computed_now for result in results}

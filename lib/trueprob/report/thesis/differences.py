@@ -30,7 +30,9 @@ def paired_table() -> pd.DataFrame:
         head: list(map(with_error, paired[f"{name}_x1000_ours"], paired[f"{name}_x1000_r"]))
         for name, head in heads.items()
     }
-    return _scenario_columns(paired).assign(Replicates=paired.replicates, **{"Equal estimates": equal}, **figures)
+    return _scenario_columns(paired).assign(
+        Replicates=paired.replicates, **{"Equal estimates": equal}, **figures
+    )
 
 
 def paired_reading() -> str:

@@ -1,0 +1,126 @@
+"""Where the book rebuilds each table and figure of the two studies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from trueprob.data import CATALOGUE, THESIS_DATASETS
+from trueprob.report.thesis.summaries import short_title
+
+THESIS, ZHANG = "radatz2022", "zhang2006"
+
+
+class Exhibit(NamedTuple):
+    """`page` is relative to the book's root, and `anchor` is the id of our table or figure on it."""
+
+    study: str
+    exhibit: str
+    page: str
+    anchor: str
+    shows: str
+    dataset: str | None = None
+
+    @property
+    def command(self) -> str:
+        """What executes and renders its page."""
+        _, chapter, *dataset = self.page.removesuffix(".html").split("/")
+        return " -p dataset ".join([f"trueprob chapter {chapter}", *dataset])
+
+
+def exhibits() -> list[Exhibit]:
+    """In each study's own order, tables first."""
+    return [*_thesis_tables(), *_thesis_figures(), *_zhang()]
+
+
+def exhibits_csv() -> str:
+    """The contents of outputs/tables/exhibits.csv."""
+    return pd.DataFrame(exhibits())[["study", "exhibit", "page", "anchor"]].to_csv(
+        index=False, lineterminator="\n"
+    )
+
+
+def index_table(study: str) -> pd.DataFrame:
+    """A study's exhibits, linked from a page one folder below the book's root."""
+    rows = [
+        (one.exhibit, f'<a href="../{one.page}#{one.anchor}">{one.shows}</a>', f"`{one.command}`")
+        for one in exhibits()
+        if one.study == study
+    ]
+    return pd.DataFrame(rows, columns=["Exhibit", "Ours", "Command"])
+
+
+def availability_table() -> pd.DataFrame:
+    """Whether each data set comes with the project, and on what terms."""
+    rows = [
+        (
+            f"[{source.title}]({source.url})" if source.url else source.title,
+            f"`{name}`",
+            "Bundled" if source.bundled else "Download",
+            source.licence,
+        )
+        for name, source in CATALOGUE.items()
+    ]
+    return pd.DataFrame(rows, columns=["Data set", "Name", "File", "Licence"])
+
+
+def _of_dataset(exhibit: str, dataset: str, anchor: str, shows: str, page: str = "") -> Exhibit:
+    page = page or f"thesis/results/{dataset}.html"
+    return Exhibit(THESIS, exhibit, page, anchor.format(dataset), f"{short_title(dataset)}: {shows}", dataset)
+
+
+def _thesis_tables() -> Iterator[Exhibit]:
+    yield Exhibit(
+        THESIS, "Table 1.1", "background/methods.html", "tab-invariance", "Methods that need only ranks"
+    )
+    yield Exhibit(THESIS, "Table 2.1", "thesis/data.html", "tab-data-sizes", "The data sets")
+    for number, name in enumerate(THESIS_DATASETS, start=2):
+        yield _of_dataset(f"Table 2.{number}", name, "tab-variables-{}", "predictors", "thesis/data.html")
+    for number, name in enumerate(THESIS_DATASETS, start=1):
+        yield _of_dataset(f"Table 3.{number}", name, "tab-{}-settings", "tuned settings")
+    rankings = {
+        "bias-ranks": "Ranks by bias",
+        "rmse-ranks": "Ranks by RMSE",
+        "bias-values": "Average bias",
+        "rmse-values": "Average RMSE",
+    }
+    for number, (anchor, shows) in enumerate(rankings.items(), start=10):
+        yield Exhibit(
+            THESIS, f"Table 3.{number}", "thesis/discussion.html", f"tab-discussion-{anchor}", shows
+        )
+    for number, name in enumerate(THESIS_DATASETS, start=1):
+        yield _of_dataset(f"Appendix Table {number}", name, "tab-{}-errors", "bias and RMSE")
+
+
+def _thesis_figures() -> Iterator[Exhibit]:
+    in_chapter = []
+    for name in THESIS_DATASETS:
+        if name in ("census", "iowa"):
+            in_chapter.append((name, "fig-{}-logistic", "LG against the truth"))
+        in_chapter.append((name, "fig-{}-errors", "box plots of bias and RMSE"))
+    in_appendix = [
+        (name, f"fig-{{}}-estimates-{truth}", f"estimates against the {truth.upper()}")
+        for name in THESIS_DATASETS
+        for truth in ("lgm", "tm")
+    ]
+    for prefix, figures in {"Figure 3.": in_chapter, "Appendix Figure ": in_appendix}.items():
+        for number, figure in enumerate(figures, start=1):
+            yield _of_dataset(f"{prefix}{number}", *figure)
+
+
+def _zhang() -> Iterator[Exhibit]:
+    listed = [
+        ("Table 1", "pilot", "tab-zhang-1", "The representatives", None),
+        ("Table 2", "winners", "tab-zhang-2-auc", "Separability and winners, in three tables", None),
+        ("Table 3", "explanations", "tab-zhang-3", "Distinct estimates", None),
+        ("Figure 1", "separability", "fig-zhang-1", "Signal and noise", None),
+        ("Figure 2", "winners", "fig-zhang-2", "Learning curves at high separability", "chess"),
+        ("Figure 3", "winners", "fig-zhang-3", "Learning curves at low separability", "sonar"),
+        ("Figure 4", "explanations", "fig-zhang-4", "Reliability on Pima", "pima"),
+        ("Figure 5", "explanations", "fig-zhang-5", "Reliability on Spam", "spam"),
+        ("Figure 6", "explanations", "fig-zhang-6", "Binning BC_wisc", "bc_wisc"),
+        ("Figure 7", "explanations", "fig-zhang-7", "Reliability on Liver", "liver"),
+        ("Figure 8", "choosing", "fig-zhang-8", "Choosing a tree", None),
+    ]
+    for exhibit, chapter, anchor, shows, dataset in listed:
+        yield Exhibit(ZHANG, exhibit, f"pets/{chapter}.html", anchor, shows, dataset)
