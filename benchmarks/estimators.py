@@ -18,8 +18,8 @@ from trueprob.studies.simulation import study_tasks
 Timing = tuple[str, str, str, float, float]
 """The work, the data set, the peer, its seconds, and ours."""
 
-STEPWISE_DATASETS = ("marketing", "churn", "german")
-"""With few, a middling number of, and many columns."""
+STEPWISE_DATASETS = ("iowa", "marketing", "churn")
+"""The real data sets on which R is quickest."""
 
 
 def forests() -> Iterator[Timing]:

@@ -40,14 +40,16 @@ show.provenance(results)
 # ## Ways in
 #
 # To learn what is at stake
-# : Start with the background chapters, which show when a wrong probability does harm.
+# : {doc}`background/literature` shows how a tree or a forest goes wrong, and {doc}`background/methods` what
+#   that costs.
 #
 # To follow the experiments
 # : {doc}`thesis/data` and {doc}`thesis/design` set up the thesis's study. A page for each data set follows, and
-#   {doc}`thesis/discussion` draws them together.
+#   {doc}`thesis/discussion` draws them together. Zhang et al.'s study begins at {doc}`pets/separability`.
 #
 # To judge the replication
-# : {doc}`replication/radatz` scores every printed number and gives a verdict on each claim.
+# : {doc}`replication/radatz` and {doc}`replication/zhang` score the printed numbers and give a verdict on each
+#   claim. {doc}`replication/package` maps every exhibit to ours, and says how to cite.
 #
 # To run it yourself
 # : Every chapter is a notebook with parameters. This recomputes one page with your own seed, offline:

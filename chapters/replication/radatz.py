@@ -85,8 +85,8 @@ show.table(
 show.table(
     differences.paired_table(),
     "tab-radatz-paired",
-    """Our estimators (and in brackets R 4.2.2) on the same replicates, times 1,000. This table is a stored record at seed 1,
-    because making it needs R.""",
+    """Our estimators (and in brackets R 4.2.2) on the same replicates, times 1,000. This table is a stored record
+    at seed 1, because making it needs R.""",
     digits=1,
 )
 show.text(differences.paired_reading())
