@@ -17,7 +17,7 @@ dependencies:
   - platformdirs
   - pooch
   - pyyaml
-  - scikit-learn
+  - scikit-learn>=1.7
   - scipy
   - seaborn-base
   - statsmodels

@@ -71,7 +71,7 @@ class CartTree(BinaryClassifier):
             price=float(self.cp) * min(events.sum(), len(events) - events.sum()),
         )
         self._root: _Node = grower.grow(np.argsort(values, axis=1).astype(np.uint32), number=1).node
-        self.n_leaves_ = self._root.leaves()
+        self.n_leaves_: int = self._root.leaves()
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         estimate = np.empty(len(table))

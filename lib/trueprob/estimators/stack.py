@@ -83,9 +83,8 @@ class StackedProbability(BinaryClassifier):
 def _fit_member(
     member: BinaryClassifier, table: Encoded, events: NDArray[np.int64], seed: int
 ) -> tuple[Any, NDArray[np.float64]]:
-    with threadpool_limits(
-        1, user_api="openmp"
-    ):  # OpenMP keeps a limit for each thread; BLAS has one for all.
+    # OpenMP keeps a limit for each thread; BLAS has one for all.
+    with threadpool_limits(1, user_api="openmp"):
         return fit_with_held_out(member, table, events, check_random_state(seed))
 
 

@@ -1,7 +1,5 @@
 """Two small demonstrations: why rpart's default returns one number, and what counting votes does."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
@@ -40,7 +38,7 @@ def rarer_events(dataset: str, replicates: int, seed: int) -> pd.DataFrame:
         truth = _at_rate(scenario.truth, rate)
         for index in indices:
             draw = Scenario(scenario.table, truth).draw(random_stream(seed, "rarer events", dataset, index))
-            tree: Any = CartTree().fit(scenario.table.take(draw.training), draw.outcome[draw.training])
+            tree = CartTree().fit(scenario.table.take(draw.training), draw.outcome[draw.training])
             fits.append((rate, np.mean(truth > 0.5), np.quantile(truth, 0.95), tree.n_leaves_))
     return pd.DataFrame(fits, columns=["rate", "above_half", "high_truth", "leaves"])
 
