@@ -6,16 +6,20 @@ dependencies:
   - click
   - distributed
   - ipykernel
+  - jinja2
   - joblib
   - jupyter-book>=1.0.4,<2
   - jupytext
+  - markdown-it-py
   - matplotlib-base
   - numba>=0.68
   - numpy
+  - openpyxl
   - pandas>=3.0
   - papermill
   - platformdirs
   - pooch
+  - pyarrow
   - pyyaml
   - scikit-learn>=1.7
   - scipy

@@ -15,6 +15,14 @@ def half_width(runs: Runs) -> Runs:
     return stdtrit(len(runs) - 1, 0.975) * runs.std(axis=0, ddof=1) / np.sqrt(len(runs))
 
 
+def fold_error(runs: Runs, folds: int) -> Runs:
+    """The standard error of a mean over the folds of repeated cross-validations, corrected for shared rows.
+
+    The variance is s² (1/J + 1/(folds − 1)) for J runs, so repeating the folds cannot take it to zero.
+    """
+    return runs.std(axis=0, ddof=1) * np.sqrt(1 / len(runs) + 1 / (folds - 1))
+
+
 def paired_test(first: Runs, second: Runs) -> NDArray[np.int64]:
     """1 where `first` is larger by a two-sided paired t test at 5%, −1 where it is smaller, and otherwise 0.
 

@@ -29,3 +29,9 @@ def score(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> Scores:
         error=np.where(values > 0.5, others, events).sum() / len(y),
         distinct=len(values),
     )
+
+
+def clipped_log_loss(y: NDArray[np.int64], estimate: NDArray[np.float64], clip: float) -> tuple[float, int]:
+    """The mean log loss with estimates kept at least `clip` from 0 and 1, and how many had to be moved."""
+    kept = np.clip(estimate, clip, 1 - clip)
+    return float(-np.log(np.where(y, kept, 1 - kept)).mean()), int((kept != estimate).sum())

@@ -1,0 +1,119 @@
+"""Open a user's file, or take their DataFrame, as a sheet."""
+
+import struct
+import warnings
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import pandas as pd
+
+from trueprob.data.own.delimited import read_delimited
+from trueprob.data.own.layout import filled_rows, lay_out
+from trueprob.data.own.limits import MOST_ROWS, check_size
+from trueprob.data.own.names import find, quoted, some
+from trueprob.data.own.sheet import TOP_ROWS, Row, Sheet, is_name, names_in
+from trueprob.errors import InputError
+
+Table = pd.DataFrame | str | Path
+
+TEXT, WORKBOOK = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ""), (".xlsx", ".xlsm")
+_KINDS = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"} | dict.fromkeys(WORKBOOK, "Excel")
+_DAMAGE = (BadZipFile, EOFError, LookupError, OSError, SyntaxError, ValueError, struct.error, zlib.error)
+
+
+def read_sheet(
+    table: Table, wanted: Collection[str], *, sheet: str | int | None = None, encoding: str | None = None
+) -> Sheet:
+    """The cells of a table. The `wanted` column names help to find its header, delimiter and worksheet."""
+    if isinstance(table, pd.DataFrame):
+        return _typed("The table", table)
+    if not isinstance(table, str | Path):
+        raise InputError(f"A {type(table).__name__} cannot be audited; give a pandas DataFrame or a path.")
+    path = Path(table).expanduser()
+    title, suffix = quoted(path.name), path.suffix.lower()
+    if not path.is_file():
+        raise InputError(f"There is no file {str(path)!r}; give the path of a table.")
+    if sheet is not None and suffix not in WORKBOOK:
+        raise InputError(f"{title} is not a workbook, so it has no sheets; leave out --sheet.")
+    if suffix in TEXT:
+        return read_delimited(path, wanted, encoding)
+    if suffix not in _KINDS:
+        raise InputError(
+            f"{title} is of a kind that is not read; save it as CSV, TSV, xlsx, Parquet or Stata."
+        )
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not read.
+            if suffix in WORKBOOK:
+                return _workbook(title, path, wanted, sheet)
+            return _typed(title, _stata(title, path) if suffix == ".dta" else _parquet(title, path))
+    except (InputError, PermissionError):
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            f"{title} cannot be read as {_KINDS[suffix]} (it may be damaged, locked by a password or of "
+            "another kind); save it again, or as CSV."
+        ) from error
+
+
+def _typed(title: str, frame: pd.DataFrame) -> Sheet:
+    if frame.columns.nlevels > 1:
+        raise InputError(f"{title} has several rows of column names; join them into one.")
+    return Sheet(title, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)))
+
+
+def _parquet(title: str, path: Path) -> pd.DataFrame:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(path) as file:
+        names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
+        check_size(title, rows=file.metadata.num_rows, columns=sum(map(is_name, names)))
+        # Without pandas's notes a stored index is a column, and as objects whole numbers stay whole.
+        return file.read(names).to_pandas(ignore_metadata=True, integer_object_nulls=True)
+
+
+def _stata(title: str, path: Path) -> pd.DataFrame:
+    with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
+        check_size(title, columns=len(reader.variable_labels()))
+        check_size(title, rows=len(reader.read(MOST_ROWS + 1)))
+    frame = pd.read_stata(path)
+    # A number with a label for one value, such as 99 for "refused", must not pass for a category.
+    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
+
+
+def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int | None) -> Sheet:
+    import openpyxl
+
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
+        pages = {page.title: page for page in book.worksheets}
+        if name is None:
+            chosen = max(pages, key=lambda page: _merit(pages[page], wanted))
+        else:
+            numbered = {str(number): page for number, page in enumerate(pages, 1)}
+            chosen = find(name, pages) or numbered.get(str(name))
+        if chosen is None:
+            listed = some(map(quoted, pages), 10)
+            raise InputError(f"{title} has no sheet {quoted(name)}; give --sheet one of {listed}.")
+        width = max((len(cells) for _, cells in islice(_rows(pages[chosen]), TOP_ROWS)), default=0)
+        padded = (
+            (number, [*cells, *[None] * (width - len(cells))]) for number, cells in _rows(pages[chosen])
+        )
+        sheet = lay_out(title, padded, wanted)
+    if len(pages) > 1:
+        sheet.notes.insert(0, f"Of the workbook's {len(pages)} sheets, {quoted(chosen)} was read.")
+    return sheet
+
+
+def _rows(page: Any) -> Iterator[Row]:
+    page.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
+    return filled_rows(page.iter_rows(values_only=True))
+
+
+def _merit(page: Any, wanted: Collection[str]) -> tuple[int, bool, int]:
+    """Most wanted names, then visible, then the most rows at the top: a table rather than its codebook."""
+    top = [cells for _, cells in islice(_rows(page), TOP_ROWS)]
+    return max((names_in(cells, wanted) for cells in top), default=0), page.sheet_state == "visible", len(top)

@@ -1,0 +1,20 @@
+"""How small and how large a table may be."""
+
+from trueprob.errors import InputError
+
+FEWEST_EVENTS = 10
+"""Rows in the smaller class. A training fold then has enough for a cross-validation of its own."""
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 500
+"""Besides the target."""
+MOST_PARAMETERS = 5_000
+"""A number counts once, and a category once for each level but its first."""
+
+
+def check_size(title: str, *, rows: int = 0, columns: int = 0) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(f"{title} has more rows than the limit of {MOST_ROWS:,}; give a part of them.")
+    if columns > MOST_COLUMNS + 1:
+        raise InputError(
+            f"{title} has {columns:,} columns, but the limit is {MOST_COLUMNS} besides the target; remove some."
+        )

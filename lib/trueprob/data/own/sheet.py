@@ -1,0 +1,79 @@
+"""A table of cells under its column names, found among titles, empty rows and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from trueprob.data.own.limits import check_size
+from trueprob.data.own.names import find, key, nearest, quoted, some, tidy
+from trueprob.errors import InputError
+
+TOP_ROWS = 100
+"""The header is looked for among so many filled rows."""
+
+Row = tuple[int, Sequence[Any]]
+"""A row's number, as a spreadsheet shows it, and its cells."""
+
+# What pandas and readr call a column that had no name.
+_PLACEHOLDER = re.compile(r"(unnamed: \d+|\.\.\.\d+)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`cells` is as the file had it, header included, and is indexed by row number."""
+
+    title: str
+    cells: pd.DataFrame
+    delimiter: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        names = [tidy(name) for name in self.cells.columns if is_name(name)]
+        check_size(self.title, rows=len(self.cells), columns=len(names))
+        counts = Counter(map(key, names))
+        if repeated := [quoted(find(name, names)) for name, count in counts.items() if count > 1]:
+            raise InputError(
+                f"{self.title} repeats the column name {some(repeated)} (case and padding aside); "
+                "give each column a name of its own."
+            )
+        if not names or not len(self.cells):
+            raise InputError(f"{self.title} has no data; give a row of column names with rows below it.")
+
+    @property
+    def positions(self) -> dict[str, int]:
+        """Where each named column is."""
+        return {tidy(name): place for place, name in enumerate(self.cells.columns) if is_name(name)}
+
+    def column_named(self, name: object, option: str) -> str:
+        """The sheet's spelling of the name that was given to `option`."""
+        names = self.positions
+        if (found := find(name, names)) is not None:
+            return found
+        raise InputError(
+            f"{self.title} has no column {quoted(name)}; give {option} one of its columns, of which the "
+            f"nearest is {quoted(nearest(name, names))}."
+        )
+
+
+def is_name(cell: object) -> bool:
+    return cell is not None and not _PLACEHOLDER.fullmatch(key(cell))
+
+
+def is_filled(cell: object) -> bool:
+    return cell is not None and bool(tidy(cell))
+
+
+def names_in(cells: Sequence[Any], wanted: Collection[str]) -> int:
+    """How many of the wanted column names this row has."""
+    return len({key(cell) for cell in cells if cell is not None} & {key(name) for name in wanted})
+
+
+def header_position(top: Sequence[Row], wanted: Collection[str]) -> int:
+    """Of the rows over half as full as the fullest, the first with most wanted names."""
+    filled = [sum(map(is_filled, cells)) for _, cells in top]
+    candidates = [place for place, count in enumerate(filled) if 2 * count > max(filled)]
+    return max(candidates, key=lambda place: names_in(top[place][1], wanted))

@@ -1,0 +1,44 @@
+"""New rows with their probabilities, as a CSV file that a spreadsheet can open safely."""
+
+import math
+from pathlib import Path
+
+import pandas as pd
+
+from trueprob.data.own.names import find, tidy
+from trueprob.data.own.new_rows import NewRows
+from trueprob.data.own.numbers import parse
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def with_probabilities(cells: pd.DataFrame, probabilities: object) -> pd.DataFrame:
+    """The table and a last column, `probability`, numbered if that name is taken."""
+    names = (f"probability_{n}" if n > 1 else "probability" for n in range(1, cells.shape[1] + 2))
+    name = next(name for name in names if find(name, map(str, cells.columns)) is None)
+    return cells.assign(**{name: probabilities})
+
+
+def write_predictions(new: NewRows, probabilities: object, path: Path) -> None:
+    """With semicolons if the rows came with them, so that the same spreadsheet opens the file."""
+    delimiter = ";" if new.sheet.delimiter == ";" else ","
+    decimal = "," if delimiter == ";" and new.style.shown != {"."} else "."
+    cells = new.sheet.cells.astype(object).map(_inert).astype(object).rename(columns=_inert)
+    # With these line ends, a cell that holds either character is quoted.
+    text = with_probabilities(cells, probabilities).to_csv(
+        index=False, sep=delimiter, decimal=decimal, lineterminator="\r\n"
+    )
+    # Excel needs the byte-order mark to read anything beyond ASCII.
+    path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")
+
+
+def _inert(cell: object) -> str:
+    """As text. An apostrophe goes before what a spreadsheet would run, but not before a signed number."""
+    if pd.api.types.is_scalar(cell) and pd.isna(cell):
+        return ""
+    text = str(cell)
+    bare = tidy(text)
+    if not bare.startswith(_FORMULA_STARTS) or bare == "-":
+        return text
+    number = parse(bare)
+    return f"'{text}" if math.isnan(number.point) and math.isnan(number.comma) else text

@@ -1,0 +1,1 @@
+"""The audit: which model's probabilities to trust on one table."""

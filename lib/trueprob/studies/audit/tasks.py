@@ -1,0 +1,194 @@
+"""An audit's work: the folds of a cross-validation, and the thesis's experiment under each truth."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from trueprob.data import CATALOGUE, Dataset, load_dataset
+from trueprob.data.own import Reading, prepare, read_sheet
+from trueprob.estimators import Imputed, StepwiseLogistic
+from trueprob.estimators.encoding import Encoded, encode
+from trueprob.estimators.wrapper import stratified_folds
+from trueprob.measures.calibration import bin_totals
+from trueprob.measures.scores import clipped_log_loss, score
+from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
+from trueprob.studies.audit.candidates import MODELS, VERSION, sample_rows
+from trueprob.studies.audit.screening import single_column_aucs
+from trueprob.studies.models import THESIS_TRUTHS
+from trueprob.studies.scenarios import Scenario
+from trueprob.studies.study import Study, data_settings
+from trueprob.studies.truths import fit_tm
+
+STUDY, OWN = "audit", "own"
+FOLDS, REPLICATES = 5, 5
+EXPERIMENT_ROWS = 10_000
+TRUTH_PARAMETERS = 100
+"""The stepwise search starts from at most so many coefficients; its time grows faster than their square."""
+CLIP = 1e-6
+
+FOLD_SCORES = ("brier", "log_loss", "auc", "rows", "clipped", "separated", "separability")
+"""A model's scores in a fold. The totals of its reliability bins follow them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The table under audit. `name` is a data set of the catalogue, or OWN."""
+
+    name: str
+    given: Reading | None = None
+
+    @cached_property
+    def reading(self) -> Reading:
+        if self.given:
+            return self.given
+        data = load_dataset(self.name)
+        return prepare(read_sheet(data.X.assign(event=data.y), ["event"]), "event")
+
+    @cached_property
+    def table(self) -> Encoded:
+        return encode(self.reading.data.X)
+
+    @property
+    def events(self) -> NDArray[np.int64]:
+        return np.asarray(self.reading.data.y)
+
+    @cached_property
+    def column_aucs(self) -> NDArray[np.float64]:
+        return single_column_aucs(self.table, self.events)
+
+
+@dataclass(frozen=True)
+class AuditTask(Task):
+    """All models at once. No seed depends on the table's name, so a file and its DataFrame agree."""
+
+    block_size: ClassVar[int] = 1
+    subject: Subject | None
+    dataset: str
+    part: str
+    seed: int
+
+    @property
+    def key(self) -> Key:
+        settings = {"version": VERSION} | (data_settings(self.dataset) if self.dataset != OWN else {})
+        return Key(study=STUDY, dataset=self.dataset, model=self.part, seed=self.seed, settings=settings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers get the inputs, and need no second copy of the table."""
+        return vars(self) | {"subject": None}
+
+    @property
+    def audited(self) -> Subject:
+        assert self.subject, "inputs are read on the caller's side"
+        return self.subject
+
+    def models(self, rows: int, index: int) -> Iterator[Any]:
+        for name, build in MODELS.items():
+            yield build(rows, model_seed(self.seed, STUDY, self.part, index, name))
+
+
+class Fold(AuditTask):
+    """One fold of the cross-validation. A replicate deals the rows into folds afresh."""
+
+    def inputs(self) -> tuple[Encoded, NDArray[np.int64]]:
+        return self.audited.table, self.audited.events
+
+    def cost(self, inputs: tuple[Encoded, NDArray[np.int64]]) -> float:
+        return len(inputs[1])
+
+    def replicate(self, inputs: tuple[Encoded, NDArray[np.int64]], index: int) -> Arrays:
+        table, events = inputs
+        folds = stratified_folds(events, FOLDS, model_seed(self.seed, STUDY, "folds", index))
+        training, held = folds[int(self.part.removeprefix("fold")) - 1]
+        inside, outside, outcome = table.take(training), table.take(held), events[held]
+        scores = []
+        for model in self.models(len(training), index):
+            estimate = model.fit(inside, events[training]).predict_proba(outside)[:, 1]
+            found, (log_loss, clipped) = score(outcome, estimate), clipped_log_loss(outcome, estimate, CLIP)
+            about = getattr(model, "separated_", False), getattr(model, "separability_", np.nan)
+            bins = bin_totals(outcome, estimate).ravel()
+            scores.append([found.mse / 2, log_loss, found.auc, len(held), clipped, *about, *bins])
+        return {"scores": np.array(scores)}
+
+    def is_fragile(self, scores: NDArray[Any]) -> bool:
+        return bool(scores[:, FOLD_SCORES.index("separated")].any())
+
+
+@dataclass(frozen=True, eq=False)
+class FittedTruth:
+    """`size` is the tree's depth, or the terms that the search kept; `offered` is the predictors it had."""
+
+    scenario: Scenario
+    size: int
+    offered: int
+
+
+class Experiment(AuditTask):
+    """Each model's mean and mean squared error against a truth that was fitted to the table."""
+
+    def inputs(self) -> FittedTruth:
+        subject = self.audited
+        rows = sample_rows(subject.events, EXPERIMENT_ROWS, random_stream(self.seed, STUDY, "sample"))
+        table, events = subject.table.take(rows), subject.events[rows]
+        if self.part == "tm":
+            offered = table
+            model = fit_tm(OWN, Dataset(subject.reading.data.X.iloc[rows], events))
+            size = model.maxdepth
+        else:
+            offered = _strongest(table, subject.column_aucs)
+            model = Imputed(StepwiseLogistic()).fit(offered, events)
+            size = len(model.estimator_.terms_)
+        return FittedTruth(Scenario(table, model.predict_proba(offered)[:, 1]), size, len(offered.columns))
+
+    def cost(self, inputs: FittedTruth) -> float:
+        return len(inputs.scenario.truth)
+
+    def replicate(self, inputs: FittedTruth, index: int) -> Arrays:
+        scenario = inputs.scenario
+        draw = scenario.draw(random_stream(self.seed, STUDY, self.part, index))
+        scores = []
+        for model in self.models(len(draw.training), index):
+            error = scenario.estimate(model, draw) - scenario.truth[draw.validation]
+            scores.append([error.mean(), np.square(error).mean(), getattr(model, "separated_", False)])
+        return {"scores": np.array(scores)}
+
+    def summarise(self, inputs: FittedTruth, replicates: Iterator[Arrays], count: int) -> Arrays:
+        return {"truth": np.array([len(inputs.scenario.truth), inputs.size, inputs.offered])}
+
+    def is_fragile(self, scores: NDArray[Any]) -> bool:
+        return bool(scores[:, -1].any())
+
+
+def _strongest(table: Encoded, aucs: NDArray[np.float64]) -> Encoded:
+    """The columns that best predict alone, as many as the stepwise search can afford."""
+    order = pd.Series(aucs).sort_values(ascending=False, kind="stable").index.to_numpy()
+    parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
+    kept = np.sort(order[parameters[order].cumsum() <= TRUTH_PARAMETERS])
+    return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))
+
+
+def audit_tasks(subject: Subject, seed: int) -> list[Task]:
+    folds = [Fold(subject, subject.name, f"fold{number}", seed) for number in range(1, FOLDS + 1)]
+    return [*folds, *(Experiment(subject, subject.name, truth, seed) for truth in THESIS_TRUTHS)]
+
+
+@cache
+def catalogued(dataset: str) -> Subject:
+    return Subject(dataset)
+
+
+def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
+    return audit_tasks(catalogued(dataset), seed)
+
+
+AUDIT = Study(
+    name=STUDY,
+    tasks=_tasks,
+    datasets=["german"],
+    other_datasets=[name for name in CATALOGUE if not name.startswith("census")],
+    replicates=REPLICATES,
+)
