@@ -61,6 +61,10 @@ parts:
       - file: replication/appendix
       - file: replication/zhang
       - file: replication/package
+  - caption: Your own data
+    numbered: true
+    chapters:
+      - file: your_data/audit
   - caption: Reference
     chapters:
       - file: references

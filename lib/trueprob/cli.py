@@ -9,12 +9,14 @@ from typing import Any, NoReturn
 import click
 import yaml
 
+from . import auditing
 from .data import CATALOGUE, dataset_state, fetch_dataset
 from .errors import InputError
 from .paths import output_path
 from .runs.archive import replacing
 from .runs.store import STORE_VARIABLE, Store, committed_store
 from .studies import simulation, verification
+from .studies.audit.tasks import FOLDS, REPLICATES
 from .studies.registry import STUDIES
 from .studies.study import DEFAULT_SEED
 
@@ -127,6 +129,28 @@ def data(names: tuple[str, ...]) -> None:
         if names:
             fetch_dataset(name)
         click.echo(f"{name:16}{CATALOGUE[name].title:32}{dataset_state(name)}")
+
+
+@commands.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--target", required=True, metavar="COLUMN", help="The column with the two classes.")
+@click.option("--out", type=FOLDER, help="Where to write.  [default: FILE's name and -audit, here]")
+@click.option("--predict", type=click.Path(path_type=Path), metavar="NEW_FILE", help="Rows to estimate.")
+@click.option("--positive", metavar="LABEL", help="The event.  [default: 1, yes or true; else the rarer]")
+@click.option("--categorical", multiple=True, metavar="COLUMN", help="Read as labels. Repeat, or use commas.")
+@click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out. Repeat, or use commas.")
+@click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
+@click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]")
+@click.option("--decimal", metavar="MARK", help="A point or a comma, to settle numbers such as 1,234.")
+@click.option("--replicates", type=int, default=REPLICATES, show_default=True, help=f"Of {FOLDS} folds each.")
+@click.option("--seed", type=int, default=DEFAULT_SEED, show_default=True)
+@jobs_option
+def audit(file: Path, out: Path | None, **options: Any) -> None:
+    """Find which model's probabilities to trust on your own CSV, TSV, xlsx, Parquet or Stata file."""
+    try:
+        auditing.audit(file, out=out or Path(f"{file.stem}-audit"), tell=click.echo, **options)
+    except KeyboardInterrupt:
+        _stop("Interrupted. Earlier output is as it was.", 130)
 
 
 def main() -> None:

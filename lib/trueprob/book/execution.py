@@ -52,11 +52,11 @@ def open_kernel() -> Iterator[Kernel]:
             run_sync(kernel.shutdown_kernel)(now=True)
 
 
-def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
-    """The executed notebook. Bad input met inside the chapter is raised as such."""
+def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) -> NotebookNode:
+    """The executed notebook. Bad input met inside it is raised as such, and if `strict` a warning fails it."""
     if kernel is None:
         with open_kernel() as kernel:
-            return execute(page, kernel)
+            return execute(page, kernel, strict=strict)
     logging.getLogger("papermill").setLevel(logging.ERROR)
     source = page.chapter.notebook()
     source.cells.append(new_code_cell("%reset -f"))  # No page may lean on another's variables.
@@ -80,7 +80,7 @@ def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
         kernel.disconnect()
     notebook.cells.pop()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    if warned := [output.text for output in outputs if output.get("name") == "stderr"]:
+    if strict and (warned := [output.text for output in outputs if output.get("name") == "stderr"]):
         raise BuildFailed(f"{page.location} gave warnings:\n{''.join(warned)}")
     return notebook
 

@@ -16,12 +16,15 @@ class Split(NamedTuple):
     within_bins: float
 
 
-def bin_totals(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> NDArray[np.float64]:
+def bin_totals(
+    y: NDArray[np.int64], estimate: NDArray[np.float64], by: NDArray[np.float64] | None = None
+) -> NDArray[np.float64]:
     """Four rows by bin: the count, the events, the sum of estimates, and the sum of squared errors.
 
-    A bin includes its lower edge. The totals of several test sets can be added.
+    A bin includes its lower edge. The totals of several test sets can be added. Rows are binned by
+    their estimates, or `by` other numbers from 0 to 1.
     """
-    bins = np.minimum((estimate * BINS).round(9).astype(int), BINS - 1)
+    bins = np.minimum(((estimate if by is None else by) * BINS).round(9).astype(int), BINS - 1)
     return np.array([np.bincount(bins, each, BINS) for each in (None, y, estimate, (estimate - y) ** 2)])
 
 

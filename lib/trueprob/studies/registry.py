@@ -1,5 +1,6 @@
 """Every study, by the name that `trueprob simulate` takes."""
 
+from .audit.tasks import AUDIT
 from .circle import CIRCLE
 from .downstream.study import DOWNSTREAM
 from .pets.study import PETS
@@ -9,5 +10,5 @@ from .thesis import THESIS
 from .tuning import TUNING
 
 STUDIES: dict[str, Study] = {
-    study.name: study for study in (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM)
+    study.name: study for study in (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM, AUDIT)
 }

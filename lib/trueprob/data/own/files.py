@@ -63,7 +63,7 @@ def read_sheet(
 def _typed(title: str, frame: pd.DataFrame) -> Sheet:
     if frame.columns.nlevels > 1:
         raise InputError(f"{title} has several rows of column names; join them into one.")
-    return Sheet(title, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)))
+    return Sheet(title, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), index=frame.index)
 
 
 def _parquet(title: str, path: Path) -> pd.DataFrame:

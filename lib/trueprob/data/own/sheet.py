@@ -30,6 +30,8 @@ class Sheet:
     cells: pd.DataFrame
     delimiter: str = ""
     notes: list[str] = field(default_factory=list)
+    index: pd.Index | None = None
+    """A DataFrame's own."""
 
     def __post_init__(self) -> None:
         names = [tidy(name) for name in self.cells.columns if is_name(name)]

@@ -28,7 +28,7 @@ def reliability_figure(curves: Curves, algorithms: Sequence[str]) -> Figure:
     )
     for upper, lower, algorithm in zip(*panels, algorithms, strict=True):
         totals, colour = curves.bins(algorithm), model_colour(algorithm)
-        _draw_reliability(upper, totals, colour, reuse_factor(curves.result.replicates))
+        draw_reliability(upper, totals, colour, reuse_factor(curves.result.replicates))
         _draw_sharpness(lower, totals, colour, with_counts=is_wide)
         upper.set_title(algorithm)
     panels[0, 0].set_ylabel("Share of events")
@@ -37,7 +37,8 @@ def reliability_figure(curves: Curves, algorithms: Sequence[str]) -> Figure:
     return figure
 
 
-def _draw_reliability(axes: Axes, totals: NDArray[np.float64], colour: str, reuse: float) -> None:
+def draw_reliability(axes: Axes, totals: NDArray[np.float64], colour: str, reuse: float) -> None:
+    """Each bin's share of events against its mean estimate, where a row counts `reuse` times."""
     rows, events, estimates, _ = totals[:, totals[0] > 0]
     observed, width = events / rows, ndtri(0.975) ** 2 * reuse / rows
     # Wilson's interval, for as many independent rows as the reused ones are worth.

@@ -1,6 +1,6 @@
 """The models that an audit compares. Whatever they impute, tune or choose, they do within `fit`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import ceil, isqrt
 from typing import Any
 
@@ -17,9 +17,10 @@ from trueprob.studies.pets.variants import VARIANTS, representative
 
 VERSION = 1
 """Raise it when any candidate's numbers change."""
-TREE_DEPTHS = (1, 2, 3, 4, 6, 9)
+TREE_DEPTHS = (1, 2, 4, 8)
 TUNING_FOLDS = 3
-SEPARABILITY_ROWS = 2000
+SEPARABILITY_ROWS = 1000
+AVERAGED_TREES = 200
 
 
 def sample_rows(events: NDArray[np.int64], most: int, random: np.random.Generator) -> NDArray[np.intp]:
@@ -74,7 +75,7 @@ class ZhangTree(BinaryClassifier):
 
 
 def _averaging_forest(rows: int, seed: int) -> Imputed:
-    return Imputed(Forest(nodesize=ceil(rows**0.5), leaf="mean", random_state=seed))
+    return Imputed(Forest(AVERAGED_TREES, nodesize=ceil(rows**0.5), leaf="mean", random_state=seed))
 
 
 CANDIDATES: dict[str, Callable[[int, int], Any]] = {
@@ -89,3 +90,14 @@ CANDIDATES: dict[str, Callable[[int, int], Any]] = {
 """From the simplest to the least simple. Each is built from the number of training rows and a seed."""
 BASELINE = "constant"
 MODELS = CANDIDATES | {BASELINE: lambda rows, seed: ClassShare()}
+
+
+def fit_all(table: Encoded, events: NDArray[np.int64], seed_of: Callable[[str], int]) -> Iterator[Any]:
+    """Each of MODELS in turn, fitted. The stack fits `Boosting` to the same rows, so that fit serves twice."""
+
+    def fit(name: str) -> Any:
+        return MODELS[name](len(table), seed_of(name)).fit(table, events)
+
+    stack = fit("stack")
+    shared = {"stack": stack, "boosting": stack.members_["boosting"]}
+    return (shared[name] if name in shared else fit(name) for name in MODELS)

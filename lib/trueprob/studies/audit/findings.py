@@ -1,7 +1,7 @@
 """What an audit found: scores with paired errors, and the recommendation that follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trueprob.data.own import NewRows
 from trueprob.data.own.reading import Account
 from trueprob.measures.calibration import BINS
 from trueprob.measures.comparisons import fold_error
@@ -30,12 +31,17 @@ class Findings:
     results: Sequence[Result]
     leaks: dict[str, float]
     repeated_rows: int
+    predicted: int = 0
+    new_row_notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, subject: Subject, results: Sequence[Result]) -> Self:
         aucs = zip(subject.reading.data.X, subject.column_aucs.tolist(), strict=True)
         leaks = {name: auc for name, auc in aucs if auc >= LEAK_AUC}
         return cls(subject.reading.account, results, leaks, repeated_rows(subject.table))
+
+    def predicting(self, new: NewRows) -> Self:
+        return replace(self, predicted=len(new.X), new_row_notes=new.notes)
 
     @property
     def replicates(self) -> int:

@@ -1,8 +1,8 @@
 """An audit's work: the folds of a cross-validation, and the thesis's experiment under each truth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from trueprob.estimators.wrapper import stratified_folds
 from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import clipped_log_loss, score
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
-from trueprob.studies.audit.candidates import MODELS, VERSION, sample_rows
+from trueprob.studies.audit.candidates import VERSION, fit_all, sample_rows
 from trueprob.studies.audit.screening import single_column_aucs
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.scenarios import Scenario
@@ -47,7 +47,10 @@ class Subject:
         if self.given:
             return self.given
         data = load_dataset(self.name)
-        return prepare(read_sheet(data.X.assign(event=data.y), ["event"]), "event")
+        sheet = read_sheet(data.X.assign(event=data.y), ["event"])
+        source = CATALOGUE[self.name]
+        notes = [f"The event is: {source.event}."] if source.event else []
+        return prepare(replace(sheet, title=f"The data set {source.title}", notes=notes), "event")
 
     @cached_property
     def table(self) -> Encoded:
@@ -86,9 +89,8 @@ class AuditTask(Task):
         assert self.subject, "inputs are read on the caller's side"
         return self.subject
 
-    def models(self, rows: int, index: int) -> Iterator[Any]:
-        for name, build in MODELS.items():
-            yield build(rows, model_seed(self.seed, STUDY, self.part, index, name))
+    def fitted(self, table: Encoded, events: NDArray[np.int64], index: int) -> Iterator[Any]:
+        return fit_all(table, events, partial(model_seed, self.seed, STUDY, self.part, index))
 
 
 class Fold(AuditTask):
@@ -104,18 +106,23 @@ class Fold(AuditTask):
         table, events = inputs
         folds = stratified_folds(events, FOLDS, model_seed(self.seed, STUDY, "folds", index))
         training, held = folds[int(self.part.removeprefix("fold")) - 1]
-        inside, outside, outcome = table.take(training), table.take(held), events[held]
+        outside, outcome = table.take(held), events[held]
         scores = []
-        for model in self.models(len(training), index):
-            estimate = model.fit(inside, events[training]).predict_proba(outside)[:, 1]
+        for model in self.fitted(table.take(training), events[training], index):
+            estimate = model.predict_proba(outside)[:, 1]
             found, (log_loss, clipped) = score(outcome, estimate), clipped_log_loss(outcome, estimate, CLIP)
             about = getattr(model, "separated_", False), getattr(model, "separability_", np.nan)
-            bins = bin_totals(outcome, estimate).ravel()
+            bins = bin_totals(outcome, estimate, by=_at_even_odds(estimate, events.mean())).ravel()
             scores.append([found.mse / 2, log_loss, found.auc, len(held), clipped, *about, *bins])
         return {"scores": np.array(scores)}
 
     def is_fragile(self, scores: NDArray[Any]) -> bool:
         return bool(scores[:, FOLD_SCORES.index("separated")].any())
+
+
+def _at_even_odds(estimate: NDArray[np.float64], share: float) -> NDArray[np.float64]:
+    """The estimates if the classes were equally common. Bins of these stay useful when events are rare."""
+    return estimate * (1 - share) / (estimate * (1 - share) + (1 - estimate) * share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +157,9 @@ class Experiment(AuditTask):
     def replicate(self, inputs: FittedTruth, index: int) -> Arrays:
         scenario = inputs.scenario
         draw = scenario.draw(random_stream(self.seed, STUDY, self.part, index))
-        scores = []
-        for model in self.models(len(draw.training), index):
-            error = scenario.estimate(model, draw) - scenario.truth[draw.validation]
+        outside, scores = scenario.table.take(draw.validation), []
+        for model in self.fitted(scenario.table.take(draw.training), draw.outcome[draw.training], index):
+            error = model.predict_proba(outside)[:, 1] - scenario.truth[draw.validation]
             scores.append([error.mean(), np.square(error).mean(), getattr(model, "separated_", False)])
         return {"scores": np.array(scores)}
 
