@@ -35,11 +35,12 @@ seed = 1
 handover = None  # set by `trueprob audit`, which has fitted the models already
 
 # %%
+from trueprob.auditing import findings_for
 from trueprob.book import show
-from trueprob.book.standalone import findings_for
 from trueprob.report.audit import figures, reading_text, sentences, tables, verdict
 from trueprob.report.audit.wording import bullets, named, plain
-from trueprob.studies.audit.candidates import AVERAGED_TREES, TREE_DEPTHS
+from trueprob.report.words import listing
+from trueprob.studies.audit.candidates import AVERAGED_TREES, FEWEST_GAPS, TREE_DEPTHS
 from trueprob.studies.audit.tasks import CLIP, FOLDS
 
 findings = findings_for(dataset, file, target, options, replicates, seed, handover)
@@ -163,7 +164,7 @@ show.text(f"""
     ## The models
 
     - **Logistic regression** has every predictor as a main effect, and no penalty.
-    - The **tuned tree** is a CART tree with at least √n rows in a leaf. Its depth is the one of {TREE_DEPTHS}
+    - The **tuned tree** is a CART tree with at least √n rows in a leaf. Its depth is the one of {listing(TREE_DEPTHS)}
       with the best Brier score in a cross-validation of the training rows.
     - **Zhang's tree** is the ensemble of probability trees that their rule picks.
     - The **voting forest** is R's default random forest, whose probability is a share of votes.
@@ -175,5 +176,6 @@ show.text(f"""
       recommended.
 
     For logistic regression and the forests, a missing number becomes the training median and is marked in a column
-    of its own, and a missing label is one more level. The other models have their own rules for missing values.
+    of its own, and a missing label is one more level. A column with fewer than {FEWEST_GAPS} gaps, too few to learn
+    from, just gets its median or commonest label. The other models have their own rules for missing values.
 """)

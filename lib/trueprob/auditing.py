@@ -1,10 +1,12 @@
 """`audit`: from a user's table to a recommendation, a report and predictions."""
 
 import os
+import pickle
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ from trueprob.data.own.writing import with_probabilities, write_predictions
 from trueprob.errors import InputError, require_whole
 from trueprob.report.audit import reading_text, verdict
 from trueprob.studies.audit.findings import Findings
-from trueprob.studies.audit.running import audit_own, estimate_new_rows
+from trueprob.studies.audit.running import audit_catalogued, audit_own, estimate_new_rows
 from trueprob.studies.audit.tasks import OWN, REPLICATES, Subject
 from trueprob.studies.study import DEFAULT_SEED
 
@@ -80,6 +82,7 @@ def audit(
     categorical: Names = None,
     ignore: Names = None,
     sheet: str | int | None = None,
+    predict_sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     replicates: int = REPLICATES,
@@ -106,7 +109,8 @@ def audit(
     )
     new = None
     if predict is not None:
-        new = prepare_new_rows(read_sheet(predict, list(reading.data.X), encoding=encoding), reading)
+        cells = read_sheet(predict, list(reading.data.X), sheet=predict_sheet, encoding=encoding)
+        new = prepare_new_rows(cells, reading)
     if out is not None:
         _spare_inputs([table, predict], _writable(Path(out), predicting=new is not None))
     for line in reading_text.briefing(reading.account, new.notes if new else []):
@@ -126,6 +130,26 @@ def audit(
         if not new and (stale := written[0].with_name(PREDICTIONS)).exists():
             tell(f"{stale} is from an earlier run, and was left as it was.")
     return result
+
+
+def findings_for(
+    dataset: str,
+    file: str | None,
+    target: str | None,
+    options: Mapping[str, Any] | None,
+    replicates: int | None,
+    seed: int,
+    handover: str | None,
+) -> Findings:
+    """What the chapter's parameters ask for: findings left by `Audit.write`, a file's, or a data set's."""
+    if handover:
+        return pickle.loads(Path(handover).read_bytes())
+    if file is None and target is None and options is None:
+        return audit_catalogued(dataset, replicates, seed)
+    if file is None or target is None or not isinstance(options or {}, Mapping):
+        raise InputError("Give the parameters file and target together, and any options as a dictionary.")
+    count = REPLICATES if replicates is None else replicates
+    return audit(file, target, replicates=count, seed=seed, **(options or {})).findings
 
 
 def _writable(out: Path, *, predicting: bool) -> list[Path]:

@@ -140,6 +140,7 @@ def data(names: tuple[str, ...]) -> None:
 @click.option("--categorical", multiple=True, metavar="COLUMN", help="Read as labels. Repeat, or use commas.")
 @click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out. Repeat, or use commas.")
 @click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
+@click.option("--predict-sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")
 @click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]")
 @click.option("--decimal", metavar="MARK", help="A point or a comma, to settle numbers such as 1,234.")
 @click.option("--replicates", type=int, default=REPLICATES, show_default=True, help=f"Of {FOLDS} folds each.")

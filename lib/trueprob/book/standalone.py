@@ -2,7 +2,7 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,7 @@ import jinja2
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from ..auditing import audit
-from ..errors import InputError
 from ..studies.audit.findings import Findings
-from ..studies.audit.running import audit_catalogued
-from ..studies.audit.tasks import REPLICATES
 from .contents import page_of
 from .execution import execute
 from .show import METADATA
@@ -51,23 +47,3 @@ def _parts(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
                 number = next(numbers[about.kind]) if about.kind in numbers else None
                 content = {"text": output.data.get("text/markdown"), "png": output.data.get("image/png")}
                 yield {**about, **content, "number": number}
-
-
-def findings_for(
-    dataset: str,
-    file: str | None,
-    target: str | None,
-    options: Mapping[str, Any] | None,
-    replicates: int | None,
-    seed: int,
-    handover: str | None,
-) -> Findings:
-    """What the chapter's parameters ask for: findings left by `write_report`, a file's, or a data set's."""
-    if handover:
-        return pickle.loads(Path(handover).read_bytes())
-    if file is None and target is None and options is None:
-        return audit_catalogued(dataset, replicates, seed)
-    if file is None or target is None or not isinstance(options or {}, Mapping):
-        raise InputError("Give the parameters file and target together, and any options as a dictionary.")
-    count = REPLICATES if replicates is None else replicates
-    return audit(file, target, replicates=count, seed=seed, **(options or {})).findings

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .base import check_whole
 from .encoding import Column, Encoded
 from .wrapper import Wrapper, estimate_with, fit_copy
 
@@ -21,11 +22,11 @@ class Imputation:
     columns: tuple[Column, ...]
 
     @classmethod
-    def learn(cls, table: Encoded) -> Self:
+    def learn(cls, table: Encoded, fewest_gaps: int = 1) -> Self:
         fills, indicated, columns = [], [], list(table.columns)
         for position, (column, values) in enumerate(zip(table.columns, table.values.T, strict=True)):
             known = values[~np.isnan(values)]
-            has_gaps = len(known) < len(values)
+            has_gaps = len(values) - len(known) >= fewest_gaps
             if has_gaps and column.levels is not None and not (column.ordered and len(known)):
                 fills.append(float(len(column.levels)))
                 level = _unused(MISSING_LEVEL, column.levels)
@@ -48,6 +49,7 @@ class Imputed(Wrapper):
 
     A number or an ordered factor gets its median, and a 0/1 column that marks the gaps. A factor gets a level
     of its own. A column that had no gap in training gets its median or its commonest level, and no mark.
+    So does one with fewer than `fewest_gaps`: on a mark of a few rows, logistic regression can reach 0 or 1.
 
     Attributes:
         estimator_: The fitted copy.
@@ -58,11 +60,12 @@ class Imputed(Wrapper):
     [0.25, 0.5]
     """
 
-    def __init__(self, estimator: Any) -> None:
+    def __init__(self, estimator: Any, fewest_gaps: int = 1) -> None:
         self.estimator = estimator
+        self.fewest_gaps = fewest_gaps
 
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        self._imputation = Imputation.learn(table)
+        self._imputation = Imputation.learn(table, check_whole("fewest_gaps", self.fewest_gaps, minimum=1))
         self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:

@@ -18,6 +18,9 @@ from trueprob.data.own.names import quoted, short, some, tidy
 MISSING = frozenset({"", "na", "?", "n/a", "#n/a", "nan", "null", "<na>", "."})
 """In any case. "None" and "unknown" are not here, since they are often answers."""
 
+SAMPLE = 2000
+"""So many rows or values are enough to tell what kind a column is."""
+
 Value = str | int | float
 _WHOLE = re.compile(r"\+?0*(\d+)(?:[.,]00?)?")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")

@@ -66,7 +66,7 @@ def type_column(cells: Cells, style: NumberStyle, *, categorical: bool) -> Typed
     if unusable.is_named_identifier(cells) and len(cells.labels) > unusable.MANY:
         repeats = "; some values repeat, so rows may not be independent" if cells.counts.max() > 1 else ""
         return left_out(cells, f"an identifier{repeats}")
-    if len(cells.labels) == 1:
+    if len(cells.values) <= unusable.MANY and len(cells.labels) == 1:
         return _category(cells)
     if cells.declared_category or unusable.is_named_identifier(cells):
         return _words(cells)

@@ -39,7 +39,7 @@ def read_sheet(
     if not path.is_file():
         raise InputError(f"There is no file {str(path)!r}; give the path of a table.")
     if sheet is not None and suffix not in WORKBOOK:
-        raise InputError(f"{title} is not a workbook, so it has no sheets; leave out --sheet.")
+        raise InputError(f"{title} is not a workbook, so it has no sheets; name none for it.")
     if suffix in TEXT:
         return read_delimited(path, wanted, encoding)
     if suffix not in _KINDS:
@@ -97,7 +97,7 @@ def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int |
             chosen = find(name, pages) or numbered.get(str(name))
         if chosen is None:
             listed = some(map(quoted, pages), 10)
-            raise InputError(f"{title} has no sheet {quoted(name)}; give --sheet one of {listed}.")
+            raise InputError(f"{title} has no sheet {quoted(name)}; name one of {listed}.")
         width = max((len(cells) for _, cells in islice(_rows(pages[chosen]), TOP_ROWS)), default=0)
         padded = (
             (number, [*cells, *[None] * (width - len(cells))]) for number, cells in _rows(pages[chosen])

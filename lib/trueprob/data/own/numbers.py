@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -9,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data.own.cells import Cells, Value
+from trueprob.data.own.cells import SAMPLE, Cells, Value
 from trueprob.data.own.names import quoted, some
 from trueprob.errors import InputError
 
@@ -30,6 +31,7 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _UNGROUPED = {mark: str.maketrans(mark, ".", f"{other}' ") for mark, other in (".,", ",.")}
+_PLAIN = re.compile(r"-?\d{1,20}(?:\.(?:\d\d?|\d{4,}))?", re.ASCII)
 _WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]+\.?|°[CF]?)")
 
 
@@ -44,6 +46,8 @@ class Number(NamedTuple):
 def parse(value: Value) -> Number:
     if not isinstance(value, str):
         return Number(value, value) if abs(value) <= LARGEST else Number()
+    if _PLAIN.fullmatch(value):  # The usual case, several times as fast.
+        return Number(float(value), math.nan if "." in value else float(value))
     text = value.replace("−", "-").replace("–", "-").replace("’", "'")
     if text[-1] == "-" or text[0] + text[-1] == "()":  # As accountants write a loss.
         text = f"-{text[:-1].removeprefix('(')}"
@@ -147,15 +151,17 @@ class NumberStyle:
 
 def _without_shared_unit(values: list[Value]) -> tuple[list[Value], str]:
     """`12 kg` and `15 kg` are numbers, but `1st` and `2nd` are not."""
-    stripped: list[Value] = []
-    units = set()
-    for value in values:
-        match = _WITH_UNIT.fullmatch(str(value))
-        units.add(match[2].casefold() if match else "")
-        if not match or len(units) > 1:
-            return values, ""
-        stripped.append(match[1])
-    return stripped, "".join(units)
+
+    def split(value: Value) -> tuple[Value, str]:
+        match = _WITH_UNIT.fullmatch(value) if isinstance(value, str) else None
+        return (match[1], match[2].casefold()) if match else (value, "")
+
+    units = Counter(split(value)[1] for value in values[:SAMPLE])
+    shared = next((unit for unit, count in units.items() if unit and count >= 0.8 * units.total()), "")
+    if not shared:
+        return values, ""
+    pairs = zip(values, map(split, values), strict=True)
+    return [number if unit == shared else value for value, (number, unit) in pairs], shared
 
 
 def _unit_notes(numbers: Numbers) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from trueprob.data.own.cells import Cells
+from trueprob.data.own.cells import SAMPLE, Cells
 from trueprob.data.own.columns import Coding, Column, left_out, type_column
 from trueprob.data.own.limits import MOST_PARAMETERS
 from trueprob.data.own.names import find, quoted, some, tidy
@@ -17,7 +17,6 @@ from trueprob.data.source import Dataset
 from trueprob.errors import InputError
 
 Names = str | Iterable[str] | None
-_STYLE_ROWS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,9 +68,7 @@ def prepare(
     columns, values, codings = [], {}, {}
     for cells, is_named in _columns(sheet.cells[known], target):
         if not is_named or cells.name in ignored:
-            column, content = left_out(
-                cells, "as asked" if is_named else "has no name, as row names have none"
-            )
+            column, content = left_out(cells, "as asked" if is_named else "no name, so taken for row names")
         else:
             column, content = type_column(cells, style, categorical=cells.name in categories)
         columns.append(column)
@@ -95,7 +92,7 @@ def prepare(
 
 def number_style(sheet: Sheet, names: Iterable[str], decimal: str | None) -> NumberStyle:
     """The decimal mark that these columns show in the sheet's first rows."""
-    top, positions = sheet.cells.head(_STYLE_ROWS), sheet.positions
+    top, positions = sheet.cells.head(SAMPLE), sheet.positions
     columns = (Cells.of(name, top.iloc[:, positions[name]]) for name in names)
     return NumberStyle.of(columns, decimal, sheet.delimiter)
 

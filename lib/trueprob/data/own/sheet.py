@@ -18,6 +18,8 @@ TOP_ROWS = 100
 Row = tuple[int, Sequence[Any]]
 """A row's number, as a spreadsheet shows it, and its cells."""
 
+# Not a year, which may name a column.
+_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)-?\d[\d.,]*")
 # What pandas and readr call a column that had no name.
 _PLACEHOLDER = re.compile(r"(unnamed: \d+|\.\.\.\d+)?")
 
@@ -69,13 +71,21 @@ def is_filled(cell: object) -> bool:
     return cell is not None and bool(tidy(cell))
 
 
+def _is_number(cell: object) -> bool:
+    return bool(_NUMBER.fullmatch(tidy(cell)))
+
+
 def names_in(cells: Sequence[Any], wanted: Collection[str]) -> int:
     """How many of the wanted column names this row has."""
     return len({key(cell) for cell in cells if cell is not None} & {key(name) for name in wanted})
 
 
 def header_position(top: Sequence[Row], wanted: Collection[str]) -> int:
-    """Of the rows over half as full as the fullest, the first with most wanted names."""
+    """Of the rows over half as full as the fullest, the first with most wanted names.
+
+    A later row that holds a number is data, even if a label in it is also a column's name.
+    """
     filled = [sum(map(is_filled, cells)) for _, cells in top]
-    candidates = [place for place, count in enumerate(filled) if 2 * count > max(filled)]
+    first, *later = [place for place, count in enumerate(filled) if 2 * count > max(filled)]
+    candidates = [first, *(place for place in later if not any(map(_is_number, top[place][1])))]
     return max(candidates, key=lambda place: names_in(top[place][1], wanted))

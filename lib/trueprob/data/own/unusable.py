@@ -4,13 +4,17 @@ import re
 
 import numpy as np
 
-from trueprob.data.own.cells import Cells
+from trueprob.data.own.cells import SAMPLE, Cells, label_key
 from trueprob.data.own.numbers import Numbers
 
 MANY = 20
 """With no more distinct values than this, a column can always be a category."""
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?,? "
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DATES = (
@@ -22,16 +26,18 @@ _DATES = (
     rf"{_MONTH}[-/ ]*(?:{_DAY},? )?\d{{1,4}}",
     r"-?\d+ days?,?",
 )
-_MOMENT = re.compile(rf"(?:[a-z]{{3,9}},? )?(?:{'|'.join(_DATES)})(?:(?:t|,? )\+?{_TIME})?|{_TIME}")
+_MOMENT = re.compile(rf"(?:{_WEEKDAY})?(?:{'|'.join(_DATES)})(?:(?:t|,? )\+?{_TIME})?|{_TIME}")
 _DURATION = re.compile(r"\d+ days?")
 _NAMED_ID = re.compile(r"(?i:(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z])|[a-z]I[dD]$")
 _NAMED_NUMBER = re.compile(r"(?:^|[^a-z])(?:no|nr|num|number|key|code|index|row|ref)\.?$|#$", re.IGNORECASE)
 
 
 def holds_dates(cells: Cells) -> bool:
-    is_moment = [bool(_MOMENT.fullmatch(label)) and not _DURATION.fullmatch(label) for label in cells.keys]
+    labels = [label_key(value) for value in cells.values[:SAMPLE]]
+    is_moment = [bool(_MOMENT.fullmatch(label)) and not _DURATION.fullmatch(label) for label in labels]
     # An amount of eight digits may look like a date, but not all of them will.
-    return all(is_moment) if all(map(str.isdecimal, cells.keys)) else cells.share(is_moment) >= 0.8
+    needed = 1 if all(map(str.isdecimal, labels)) else 0.8
+    return bool(np.average(is_moment, weights=cells.counts[:SAMPLE]) >= needed)
 
 
 def is_named_identifier(cells: Cells) -> bool:

@@ -1,6 +1,7 @@
 """New rows with their probabilities, as a CSV file that a spreadsheet can open safely."""
 
 import math
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ from trueprob.data.own.names import find, tidy
 from trueprob.data.own.new_rows import NewRows
 from trueprob.data.own.numbers import parse
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def with_probabilities(cells: pd.DataFrame, probabilities: object) -> pd.DataFrame:
@@ -23,7 +24,9 @@ def write_predictions(new: NewRows, probabilities: object, path: Path) -> None:
     """With semicolons if the rows came with them, so that the same spreadsheet opens the file."""
     delimiter = ";" if new.sheet.delimiter == ";" else ","
     decimal = "," if delimiter == ";" and new.style.shown != {"."} else "."
-    cells = new.sheet.cells.astype(object).map(_inert).astype(object).rename(columns=_inert)
+    # As a Python float, 0.1 in single precision would gain digits.
+    cells = new.sheet.cells.apply(lambda column: column.astype(str if column.dtype == "float32" else object))
+    cells = cells.map(_inert).astype(object).rename(columns=_inert)
     # With these line ends, a cell that holds either character is quoted.
     text = with_probabilities(cells, probabilities).to_csv(
         index=False, sep=delimiter, decimal=decimal, lineterminator="\r\n"
@@ -36,7 +39,7 @@ def _inert(cell: object) -> str:
     """As text. An apostrophe goes before what a spreadsheet would run, but not before a signed number."""
     if pd.api.types.is_scalar(cell) and pd.isna(cell):
         return ""
-    text = str(cell)
+    text = str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime) else str(cell)
     bare = tidy(text)
     if not bare.startswith(_FORMULA_STARTS) or bare == "-":
         return text

@@ -12,7 +12,8 @@ def overview(account: Account) -> list[str]:
     nouns = {"number": "numeric", "category": "categorical"}
     types = listing(f"{kinds.count(kind)} {noun}" for kind, noun in nouns.items() if kind in kinds)
     return [
-        f"{account.title}{separated} gave {counted(account.rows, 'row')} and {counted(len(kinds), 'predictor')}: {types}.",
+        f"{account.title}{separated} gave {counted(account.rows, 'row')} and "
+        f"{counted(len(kinds), 'predictor')}: {types}.",
         f"The positive class of {quoted(target.name)} is {quoted(target.positive)} ({target.reason}), in "
         f"{counted(account.events, 'row')}, or {account.events / account.rows:.1%}. Every probability is of that "
         f"class, and not of {quoted(target.negative)}.",

@@ -31,8 +31,8 @@ def calibration(findings: Findings) -> str:
     found, chance = np.sqrt(np.array([split_mse(totals).calibration, calibration_by_chance(totals)]) / 2)
     return (
         f"For {named(findings.recommended)}, a bin's share of events is {100 * found:.2g} percentage points from "
-        f"its mean estimate (root mean square over rows). Chance alone would give up to about {100 * chance:.2g} "
-        "on average."
+        f"its mean estimate (root mean square over rows). Chance alone would give about {100 * chance:.2g}, "
+        "even if the estimates were exactly right."
     )
 
 

@@ -44,9 +44,8 @@ def scores_table(findings: Findings) -> pd.DataFrame:
 def gaps_table(findings: Findings) -> pd.DataFrame:
     def cells(measure: str) -> list[str]:
         digits, best = brier_digits(findings) if measure == "brier" else 3, findings.best(measure)
-        # A plain space, so that a narrow screen can put the error below its figure.
         return [
-            "best" if model == best else with_error(gap, error, digits).replace("\N{NO-BREAK SPACE}", " ")
+            "best" if model == best else _breakable(gap, error, digits)
             for model, gap, error in findings.gaps(measure).itertuples()
         ]
 
@@ -58,10 +57,15 @@ def experiment_table(findings: Findings) -> pd.DataFrame:
     for truth, name in TRUTH_NAMES.items():
         errors = findings.errors(truth)
         columns[f"{name}: RMSE"] = [
-            with_error(*pair, 3) for pair in zip(errors.rmse, errors.error, strict=True)
+            _breakable(*pair, 3) for pair in zip(errors.rmse, errors.error, strict=True)
         ]
         columns[f"{name}: bias"] = [number(bias, 3) for bias in errors.bias]
     return _by_model(findings, columns)
+
+
+def _breakable(value: float, error: float, digits: int) -> str:
+    """With a plain space, so that a narrow screen can put the error below its figure."""
+    return " ".join(with_error(value, error, digits).split())
 
 
 def _by_model(findings: Findings, columns: Mapping[str, Any]) -> pd.DataFrame:

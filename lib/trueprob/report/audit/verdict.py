@@ -29,8 +29,9 @@ def grounds(findings: Findings) -> str:
     brier, digits = findings.folds("brier").mean(), brier_digits(findings)
     return (
         "It is the simplest model within one paired standard error of the best Brier score, which is the mean "
-        f"squared error of the probabilities on held-out rows. It scores {number(brier[findings.recommended], digits)}, "
-        f"against {number(brier[BASELINE], digits)} for giving every row the same probability; lower is better."
+        "squared error of the probabilities on held-out rows. It scores "
+        f"{number(brier[findings.recommended], digits)}, against {number(brier[BASELINE], digits)} for giving "
+        "every row the same probability; lower is better."
     )
 
 

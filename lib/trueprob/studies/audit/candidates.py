@@ -21,6 +21,7 @@ TREE_DEPTHS = (1, 2, 4, 8)
 TUNING_FOLDS = 3
 SEPARABILITY_ROWS = 1000
 AVERAGED_TREES = 200
+FEWEST_GAPS = 10
 
 
 def sample_rows(events: NDArray[np.int64], most: int, random: np.random.Generator) -> NDArray[np.intp]:
@@ -74,15 +75,19 @@ class ZhangTree(BinaryClassifier):
         return self.trees_.predict_proba(table)[:, 1]
 
 
+def imputed(estimator: Any) -> Imputed:
+    return Imputed(estimator, FEWEST_GAPS)
+
+
 def _averaging_forest(rows: int, seed: int) -> Imputed:
-    return Imputed(Forest(AVERAGED_TREES, nodesize=ceil(rows**0.5), leaf="mean", random_state=seed))
+    return imputed(Forest(AVERAGED_TREES, nodesize=ceil(rows**0.5), leaf="mean", random_state=seed))
 
 
 CANDIDATES: dict[str, Callable[[int, int], Any]] = {
-    "logistic": lambda rows, seed: Imputed(Logistic()),
+    "logistic": lambda rows, seed: imputed(Logistic()),
     "tuned_tree": lambda rows, seed: TunedTree(seed),
     "zhang_tree": lambda rows, seed: ZhangTree(seed),
-    "voting_forest": lambda rows, seed: Imputed(Forest(random_state=seed)),
+    "voting_forest": lambda rows, seed: imputed(Forest(random_state=seed)),
     "averaging_forest": _averaging_forest,
     "boosting": lambda rows, seed: Boosting(random_state=seed),
     "stack": lambda rows, seed: StackedProbability(random_state=seed),

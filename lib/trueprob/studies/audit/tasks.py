@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from trueprob.data import CATALOGUE, Dataset, load_dataset
 from trueprob.data.own import Reading, prepare, read_sheet
-from trueprob.estimators import Imputed, StepwiseLogistic
+from trueprob.estimators import StepwiseLogistic
 from trueprob.estimators.encoding import Encoded, encode
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import clipped_log_loss, score
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
-from trueprob.studies.audit.candidates import VERSION, fit_all, sample_rows
+from trueprob.studies.audit.candidates import VERSION, fit_all, imputed, sample_rows
 from trueprob.studies.audit.screening import single_column_aucs
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.scenarios import Scenario
@@ -49,7 +49,7 @@ class Subject:
         data = load_dataset(self.name)
         sheet = read_sheet(data.X.assign(event=data.y), ["event"])
         source = CATALOGUE[self.name]
-        notes = [f"The event is: {source.event}."] if source.event else []
+        notes = [f"The positive class means: {source.event}."] if source.event else []
         return prepare(replace(sheet, title=f"The data set {source.title}", notes=notes), "event")
 
     @cached_property
@@ -147,7 +147,7 @@ class Experiment(AuditTask):
             size = model.maxdepth
         else:
             offered = _strongest(table, subject.column_aucs)
-            model = Imputed(StepwiseLogistic()).fit(offered, events)
+            model = imputed(StepwiseLogistic()).fit(offered, events)
             size = len(model.estimator_.terms_)
         return FittedTruth(Scenario(table, model.predict_proba(offered)[:, 1]), size, len(offered.columns))
 
