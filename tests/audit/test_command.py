@@ -27,13 +27,13 @@ def table(clean):
 
 @pytest.fixture(scope="module")
 def result(table):
-    return trueprob.audit(table, target="churn", predict=table[10:15], replicates=1, seed=4, jobs=1)
+    return trueprob.audit(table, target="churn", predict=table[10:60], replicates=1, seed=4, jobs=1)
 
 
 def test_the_call_recommends_logistic_regression_where_it_is_true(result, table):
     assert result.recommended == "logistic"
     assert repr(result).startswith("Use logistic regression.")
-    pd.testing.assert_frame_equal(result.predictions.drop(columns="probability"), table[10:15])
+    pd.testing.assert_frame_equal(result.predictions.drop(columns="probability"), table[10:60])
     truth = (table.age - 55) / 12 + (table[MARKUP] - 5) / 2
     assert result.predictions.probability.corr(truth, method="spearman") > 0.8
 
@@ -45,16 +45,16 @@ def test_the_command_writes_what_the_call_found_and_nothing_else(
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     monkeypatch.chdir(tmp_path)
     table.to_csv("in.csv", sep=";", decimal=",")
-    table[10:15].iloc[:, 3::-1].to_excel("new.xlsx", index=False)
+    table[10:60].iloc[:, 3::-1].to_parquet("new.parquet", index=False)
     stored = set(output_path().rglob("*"))
 
     options = ("--replicates", 1, "--seed", 4, "--jobs", 1)
-    status, said, _ = command("audit", "in.csv", "--target", "Churn", "--predict", "new.xlsx", *options)
+    status, said, _ = command("audit", "in.csv", "--target", "Churn", "--predict", "new.parquet", *options)
 
     out = tmp_path / "in-audit"
     assert (status, repr(result) in said) == (0, True)
     assert {path.name for path in tmp_path.rglob("*")} == {
-        *("scratch", "in.csv", "new.xlsx", "in-audit", "report.html", "summary.csv", "predictions.csv")
+        *("scratch", "in.csv", "new.parquet", "in-audit", "report.html", "summary.csv", "predictions.csv")
     }
     assert set(output_path().rglob("*")) == stored
     summary = pd.read_csv(out / "summary.csv")

@@ -75,7 +75,7 @@ def test_a_few_gaps_do_not_take_logistic_regression_to_certainty():
 
 def test_the_experiment_is_capped_and_its_tree_has_the_thesis_depth(clean, read, monkeypatch):
     monkeypatch.setattr(tasks, "EXPERIMENT_ROWS", 111)
-    monkeypatch.setattr(tasks, "TRUTH_PARAMETERS", 2)
+    monkeypatch.setattr(tasks, "TRUTH_PARAMETERS", (2, 2))
     logistic, tree = (
         task.inputs() for task in tasks.audit_tasks(tasks.Subject(tasks.OWN, read(clean)), 1)[-2:]
     )

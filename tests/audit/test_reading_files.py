@@ -36,6 +36,7 @@ SAVINGS = {
     "joined files": lambda frame: plain(frame[:90]) + plain(frame[90:]),
     "padding and case": lambda frame: plain(shouted(frame)),
     "space before quotes": lambda frame: plain(frame, quoting=csv.QUOTE_ALL).replace(",", ", "),
+    "unnamed columns": lambda frame: frame.set_index([frame.index] * 6).to_csv(),
     "write.csv": lambda frame: frame.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
     "write.table": lambda frame: frame.to_csv(sep="\t", index_label=False),
     "question marks": lambda frame: plain(frame, na_rep="?"),

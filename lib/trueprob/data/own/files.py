@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import BadZipFile
 
 import pandas as pd
@@ -19,7 +19,7 @@ from trueprob.data.own.names import find, quoted, some
 from trueprob.data.own.sheet import TOP_ROWS, Row, Sheet, is_name, names_in
 from trueprob.errors import InputError
 
-Table = pd.DataFrame | str | Path
+Table: TypeAlias = pd.DataFrame | str | Path
 
 TEXT, WORKBOOK = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ""), (".xlsx", ".xlsm")
 _KINDS = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"} | dict.fromkeys(WORKBOOK, "Excel")

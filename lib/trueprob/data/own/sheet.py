@@ -88,4 +88,5 @@ def header_position(top: Sequence[Row], wanted: Collection[str]) -> int:
     filled = [sum(map(is_filled, cells)) for _, cells in top]
     first, *later = [place for place, count in enumerate(filled) if 2 * count > max(filled)]
     candidates = [first, *(place for place in later if not any(map(_is_number, top[place][1])))]
+    candidates += [place for place in range(first) if filled[place] > 1]  # A header with many gaps.
     return max(candidates, key=lambda place: names_in(top[place][1], wanted))

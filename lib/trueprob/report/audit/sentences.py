@@ -3,7 +3,7 @@
 import numpy as np
 
 from trueprob.measures.calibration import calibration_by_chance, split_mse
-from trueprob.report.audit.wording import named
+from trueprob.report.audit.wording import brier_digits, named
 from trueprob.report.words import counted, number
 from trueprob.studies.audit.candidates import BASELINE, SEPARABILITY_ROWS
 from trueprob.studies.audit.findings import Findings
@@ -29,9 +29,10 @@ def design(findings: Findings) -> str:
 def calibration(findings: Findings) -> str:
     totals = findings.bins(findings.recommended)
     found, chance = np.sqrt(np.array([split_mse(totals).calibration, calibration_by_chance(totals)]) / 2)
+    digits = brier_digits(findings) - 3
     return (
-        f"For {named(findings.recommended)}, a bin's share of events is {100 * found:.2g} percentage points from "
-        f"its mean estimate (root mean square over rows). Chance alone would give about {100 * chance:.2g}, "
+        f"For {named(findings.recommended)}, a bin's share of events is {100 * found:.{digits}f} percentage points from "
+        f"its mean estimate (root mean square over rows). Chance alone would give about {100 * chance:.{digits}f}, "
         "even if the estimates were exactly right."
     )
 
@@ -48,8 +49,8 @@ def truths(findings: Findings) -> str:
     return (
         f"The **logistic truth** (LGM) is a stepwise logistic regression, which kept {counted(terms, 'term')}{among}. "
         f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is floor(log2(n/7)). The "
-        f"experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. In each of "
-        f"{counted(findings.replicates, 'replicate')}, outcomes are drawn afresh from a truth, the models are "
+        f"experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. It has "
+        f"{counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, the models are "
         "fitted to 80% of the rows, and their estimates for the rest are compared with the truth."
     )
 

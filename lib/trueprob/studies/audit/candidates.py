@@ -68,7 +68,9 @@ class ZhangTree(BinaryClassifier):
             self.separability_ = recommendation.estimate_separability(
                 table.take(rows), events[rows], self.random_state
             )
-        algorithm = recommendation.choose_algorithm(self.separability_, table.level_counts.any(), "mse", True)
+        algorithm = recommendation.choose_algorithm(
+            self.separability_, bool(table.level_counts.any()), "mse", True
+        )
         self.trees_ = VARIANTS[representative(algorithm, "mse")].build(self.random_state).fit(table, events)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:

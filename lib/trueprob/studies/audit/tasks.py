@@ -18,7 +18,7 @@ from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import clipped_log_loss, score
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
 from trueprob.studies.audit.candidates import VERSION, fit_all, imputed, sample_rows
-from trueprob.studies.audit.screening import single_column_aucs
+from trueprob.studies.audit.screening import LEAK_AUC, single_column_aucs
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.scenarios import Scenario
 from trueprob.studies.study import Study, data_settings
@@ -27,8 +27,8 @@ from trueprob.studies.truths import fit_tm
 STUDY, OWN = "audit", "own"
 FOLDS, REPLICATES = 5, 5
 EXPERIMENT_ROWS = 10_000
-TRUTH_PARAMETERS = 100
-"""The stepwise search starts from at most so many coefficients; its time grows faster than their square."""
+TRUTH_PARAMETERS = (20, 60)
+"""The stepwise search starts from a coefficient for every four rows of the smaller class, within these."""
 CLIP = 1e-6
 
 FOLD_SCORES = ("brier", "log_loss", "auc", "rows", "clipped", "separated", "separability")
@@ -146,7 +146,7 @@ class Experiment(AuditTask):
             model = fit_tm(OWN, Dataset(subject.reading.data.X.iloc[rows], events))
             size = model.maxdepth
         else:
-            offered = _strongest(table, subject.column_aucs)
+            offered = _strongest(table, events, subject.column_aucs)
             model = imputed(StepwiseLogistic()).fit(offered, events)
             size = len(model.estimator_.terms_)
         return FittedTruth(Scenario(table, model.predict_proba(offered)[:, 1]), size, len(offered.columns))
@@ -170,11 +170,19 @@ class Experiment(AuditTask):
         return bool(scores[:, -1].any())
 
 
-def _strongest(table: Encoded, aucs: NDArray[np.float64]) -> Encoded:
-    """The columns that best predict alone, as many as the stepwise search can afford."""
-    order = pd.Series(aucs).sort_values(ascending=False, kind="stable").index.to_numpy()
+def _strongest(table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64]) -> Encoded:
+    """The columns that best predict alone, as many as the stepwise search can afford, and at least one.
+
+    The search takes minutes when it starts from separated classes, as few events or a leak make likely.
+    """
+    fewest, most = TRUTH_PARAMETERS
+    room = fewest if aucs.max() >= LEAK_AUC else np.clip(np.bincount(events).min() // 4, fewest, most)
     parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
-    kept = np.sort(order[parameters[order].cumsum() <= TRUTH_PARAMETERS])
+    kept: list[int] = []
+    for place in np.argsort(-aucs, kind="stable").tolist():
+        if not kept or parameters[[*kept, place]].sum() <= room:
+            kept.append(place)
+    kept.sort()
     return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))
 
 
