@@ -11,7 +11,7 @@
 # you trust the probabilities, and from which model?
 #
 # ```sh
-# trueprob audit loans.xlsx --target defaulted --out loans-audit --predict applicants.csv
+# trueprob audit loans.xlsx --target defaulted --predict applicants.csv
 # ```
 #
 # ```python
@@ -46,6 +46,7 @@ from trueprob.studies.audit.tasks import CLIP, FOLDS
 findings = findings_for(dataset, file, target, options, replicates, seed, handover)
 
 # %% tags=["book-only"]
+show.text(plain(f"{findings.account.title} is its subject."))
 show.provenance(findings.results)
 
 # %% [markdown]

@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,9 @@ def write_report(findings: Findings, path: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="trueprob-") as name:
         handover = Path(name) / "findings"
         handover.write_bytes(pickle.dumps(findings))
-        notebook = execute(page_of("audit", {"handover": str(handover)}), folder=Path(name), strict=False)
+        # The kernel puts its sockets in the current folder, and would import a user's scripts from there.
+        with chdir(name):
+            notebook = execute(page_of("audit", {"handover": str(handover)}), strict=False)
     markdown = (
         MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink"])
     )

@@ -26,7 +26,8 @@ def columns_table(findings: Findings) -> pd.DataFrame:
         )
         for column in findings.account.columns
     ]
-    return pd.DataFrame(rows, columns=["Column", "Read as", "Missing", "Note"])
+    table = pd.DataFrame(rows, columns=["Column", "Read as", "Missing", "Note"])
+    return table if table["Note"].ne("").any() else table.drop(columns="Note")
 
 
 def scores_table(findings: Findings) -> pd.DataFrame:

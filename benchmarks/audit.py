@@ -1,0 +1,55 @@
+"""CPU seconds of `trueprob audit` on synthetic tables of 20 predictors, with one worker.
+
+python benchmarks/audit.py command 1000 10000    the whole command, with its defaults
+python benchmarks/audit.py fold 10000 100000     one fold of all the models
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from trueprob.data.own import prepare, read_sheet
+from trueprob.studies.audit.tasks import OWN, Subject, audit_tasks
+
+
+def synthetic(rows: int) -> pd.DataFrame:
+    """Fifteen normal columns, two with gaps, five categories of five levels, and one interaction."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(rows, 15)).round(4)).add_prefix("x")
+    frame = frame.assign(**{f"c{number}": random.choice(list("abcde"), rows) for number in range(5)})
+    log_odds = frame.x0 - 0.7 * frame.x1 + 0.6 * frame.x2 * frame.x3 + 0.8 * (frame.c0 == "a") - 1
+    frame[["x4", "x5"]] = frame[["x4", "x5"]].mask(random.random((rows, 2)) < 0.05)
+    return frame.assign(y=(random.logistic(size=rows) < log_odds).astype(int))
+
+
+def command(rows: int) -> float:
+    """Start-up, reading and the report's kernel included."""
+    with tempfile.TemporaryDirectory() as folder:
+        synthetic(rows).to_csv(f"{folder}/table.csv", index=False)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(
+            ["trueprob", "audit", "table.csv", "--target", "y", "--jobs", "1"], cwd=folder, check=True
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def fold(rows: int) -> float:
+    task = audit_tasks(Subject(OWN, prepare(read_sheet(synthetic(rows), ["y"]), "y")), seed=1)[0]
+    inputs, start = task.inputs(), time.process_time()
+    with threadpool_limits(1):
+        task.replicate(inputs, 0)
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    measure = {"command": command, "fold": fold}[sys.argv[1]]
+    fold(200)  # Compiles, or loads what is compiled.
+    for size in map(int, sys.argv[2:]):
+        print(f"{sys.argv[1]}, {size:,} rows: {measure(size):.1f} CPU seconds")
