@@ -31,9 +31,9 @@ def calibration(findings: Findings) -> str:
     found, chance = np.sqrt(np.array([split_mse(totals).calibration, calibration_by_chance(totals)]) / 2)
     digits = brier_digits(findings) - 3
     return (
-        f"For {named(findings.recommended)}, a bin's share of events is {100 * found:.{digits}f} percentage points from "
-        f"its mean estimate (root mean square over rows). Chance alone would give about {100 * chance:.{digits}f}, "
-        "even if the estimates were exactly right."
+        f"For {named(findings.recommended)}, a bin's share of events is {100 * found:.{digits}f} "
+        "percentage points from its mean estimate (root mean square over rows). Chance alone would give about "
+        f"{100 * chance:.{digits}f}, even if the estimates were exactly right."
     )
 
 
@@ -50,8 +50,8 @@ def truths(findings: Findings) -> str:
         f"The **logistic truth** (LGM) is a stepwise logistic regression, which kept {counted(terms, 'term')}{among}. "
         f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is floor(log2(n/7)). The "
         f"experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. It has "
-        f"{counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, the models are "
-        "fitted to 80% of the rows, and their estimates for the rest are compared with the truth."
+        f"{counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, "
+        "the models are fitted to 80% of the rows, and their estimates for the rest are compared with the truth."
     )
 
 

@@ -6,7 +6,6 @@ from functools import cache, cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from trueprob.data import CATALOGUE, Dataset, load_dataset
