@@ -9,16 +9,16 @@ from typing import Any, NoReturn
 import click
 import yaml
 
-from . import auditing
-from .data import CATALOGUE, dataset_state, fetch_dataset
-from .errors import InputError
-from .paths import output_path
-from .runs.archive import replacing
-from .runs.store import STORE_VARIABLE, Store, committed_store
-from .studies import simulation, verification
-from .studies.audit.tasks import FOLDS, REPLICATES
-from .studies.registry import STUDIES
-from .studies.study import DEFAULT_SEED
+from trueprob import auditing
+from trueprob.data import CATALOGUE, dataset_state, fetch_dataset
+from trueprob.errors import InputError
+from trueprob.paths import output_path
+from trueprob.runs.archive import replacing
+from trueprob.runs.store import STORE_VARIABLE, Store, committed_store
+from trueprob.studies import simulation, verification
+from trueprob.studies.audit.tasks import FOLDS, REPLICATES
+from trueprob.studies.registry import STUDIES
+from trueprob.studies.study import DEFAULT_SEED
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 store_option = click.option("--store", type=FOLDER, help="Read and write this result store alone.")
@@ -35,7 +35,7 @@ def commands() -> None:
 @store_option
 def book(out: Path | None, store: Path | None) -> None:
     """Execute every chapter and build the book."""
-    from .book.site import build_book  # The book's tools are slow to import.
+    from trueprob.book.site import build_book  # The book's tools are slow to import.
 
     _pass_to_chapters(store)
     click.echo(build_book(out or output_path("book")))
@@ -51,8 +51,8 @@ def chapter(
     name: str | None, pairs: tuple[tuple[str, str], ...], out: Path | None, store: Path | None, listing: bool
 ) -> None:
     """Re-execute one chapter with your parameters and render it."""
-    from .book.contents import chapters
-    from .book.site import build_chapter
+    from trueprob.book.contents import chapters
+    from trueprob.book.site import build_chapter
 
     if listing:
         for found in chapters().values():

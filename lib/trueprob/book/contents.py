@@ -10,8 +10,8 @@ import jupytext
 import yaml
 from nbformat import NotebookNode
 
-from ..errors import require_known
-from ..paths import project_path
+from trueprob.errors import require_known
+from trueprob.paths import project_path
 
 
 @dataclass(frozen=True)

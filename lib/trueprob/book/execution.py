@@ -13,8 +13,8 @@ from jupyter_core.utils import run_sync
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from ..errors import InputError
-from .contents import Page
+from trueprob.book.contents import Page
+from trueprob.errors import InputError
 
 
 class BuildFailed(RuntimeError):

@@ -11,9 +11,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from ..data import CATALOGUE
-from .contents import Page
-from .show import METADATA
+from trueprob.book.contents import Page
+from trueprob.book.show import METADATA
+from trueprob.data import CATALOGUE
 
 _TITLE = re.compile(r"(\(.+\)=\s+)?# (?P<title>.+)")
 _LABEL = re.compile(r"^\([\w-]+\)=$", re.MULTILINE)

@@ -14,8 +14,8 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..report.words import BLANK, counted, listing, number
-from ..runs import Result
+from trueprob.report.words import BLANK, counted, listing, number
+from trueprob.runs import Result
 
 METADATA = "trueprob"
 _STARTS_AS_NUMBER = re.compile(rf"[*+−<>≤≥ ]*[\d{BLANK}]|$")

@@ -15,10 +15,10 @@ import joblib
 import yaml
 from tqdm import tqdm
 
-from ..paths import output_path, project_path
-from .contents import Page, entries, page_of, pages, table_of_contents
-from .execution import BuildFailed, execute, open_kernel
-from .pages import write_page, write_stand_in
+from trueprob.book.contents import Page, entries, page_of, pages, table_of_contents
+from trueprob.book.execution import BuildFailed, execute, open_kernel
+from trueprob.book.pages import write_page, write_stand_in
+from trueprob.paths import output_path, project_path
 
 MOST_KERNELS = 8
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"

@@ -12,10 +12,10 @@ import jinja2
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from ..studies.audit.findings import Findings
-from .contents import page_of
-from .execution import execute
-from .show import METADATA
+from trueprob.book.contents import page_of
+from trueprob.book.execution import execute
+from trueprob.book.show import METADATA
+from trueprob.studies.audit.findings import Findings
 
 BOOK_ONLY = "book-only"
 """The tag of a cell that a report leaves out. The other cells keep to CommonMark and tables."""

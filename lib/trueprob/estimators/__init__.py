@@ -1,15 +1,15 @@
 """scikit-learn classifiers: those of the two studies, which behave as their programs do, and our own."""
 
-from .boosting import Boosting
-from .c45 import C45Tree, ConfusionFactorTree
-from .cart import CartTree
-from .forest import Forest
-from .imputed import Imputed
-from .logistic import Logistic, StepwiseLogistic
-from .penalised import RidgeLogistic, SplineLogistic
-from .recalibrated import Recalibrated
-from .stack import StackedProbability
-from .tree_ensembles import BaggedTrees, RandomDecisionTrees
+from trueprob.estimators.boosting import Boosting
+from trueprob.estimators.c45 import C45Tree, ConfusionFactorTree
+from trueprob.estimators.cart import CartTree
+from trueprob.estimators.forest import Forest
+from trueprob.estimators.imputed import Imputed
+from trueprob.estimators.logistic import Logistic, StepwiseLogistic
+from trueprob.estimators.penalised import RidgeLogistic, SplineLogistic
+from trueprob.estimators.recalibrated import Recalibrated
+from trueprob.estimators.stack import StackedProbability
+from trueprob.estimators.tree_ensembles import BaggedTrees, RandomDecisionTrees
 
 __all__ = [
     "BaggedTrees",

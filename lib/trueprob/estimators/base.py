@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .encoding import Encoded, as_frame, encode
+from trueprob.estimators.encoding import Encoded, as_frame, encode
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):

@@ -9,10 +9,10 @@ from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.utils import check_random_state
 
-from .base import BinaryClassifier
-from .encoding import Encoded
-from .levels import frequent_levels, positions_among
-from .wrapper import stratified_folds
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.levels import frequent_levels, positions_among
+from trueprob.estimators.wrapper import stratified_folds
 
 FOLDS = 3
 LEVELS_PER_FEATURE = 253

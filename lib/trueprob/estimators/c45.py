@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .encoding import Encoded
-from .kernels.multiway.leaves import from_all_leaves, leaf_estimates
-from .kernels.multiway.nodes import Floats, Integers, Nodes
-from .multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.multiway.leaves import from_all_leaves, leaf_estimates
+from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes
+from trueprob.estimators.multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees
 
 
 class C45Tree(MultiwayTrees):

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import Tags
 
-from .base import BinaryClassifier
-from .encoding import Encoded
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
 
 
 class ClassShare(BinaryClassifier):

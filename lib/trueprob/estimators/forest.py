@@ -9,14 +9,21 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from .base import BinaryClassifier, check_whole
-from .encoding import Encoded
-from .kernels.forest.growth import grow_trees
-from .kernels.forest.honesty import count_out_of_bag, with_honest_leaves
-from .kernels.forest.layout import LEAF_RULES, Grove, Table, make_grove, make_table, make_work
-from .kernels.forest.prediction import count_votes
-from .kernels.forest.rules import CERTAIN
-from .kernels.forest.scores import sum_scores
+from trueprob.estimators.base import BinaryClassifier, check_whole
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.forest.growth import grow_trees
+from trueprob.estimators.kernels.forest.honesty import count_out_of_bag, with_honest_leaves
+from trueprob.estimators.kernels.forest.layout import (
+    LEAF_RULES,
+    Grove,
+    Table,
+    make_grove,
+    make_table,
+    make_work,
+)
+from trueprob.estimators.kernels.forest.prediction import count_votes
+from trueprob.estimators.kernels.forest.rules import CERTAIN
+from trueprob.estimators.kernels.forest.scores import sum_scores
 
 _GROVE_SPLITS = 2**18
 """Trees are stored in groves of about so many splits, since their sizes are not known beforehand."""

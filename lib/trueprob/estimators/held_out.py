@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from .encoding import Encoded
-from .imputed import Imputed
-from .wrapper import estimate_with, fit_copy, require_classifier, stratified_folds
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.imputed import Imputed
+from trueprob.estimators.wrapper import estimate_with, fit_copy, require_classifier, stratified_folds
 
 FOLDS = 5
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import check_whole
-from .encoding import Column, Encoded
-from .wrapper import Wrapper, estimate_with, fit_copy
+from trueprob.estimators.base import check_whole
+from trueprob.estimators.encoding import Column, Encoded
+from trueprob.estimators.wrapper import Wrapper, estimate_with, fit_copy
 
 MISSING_LEVEL = "(missing)"
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from .base import BinaryClassifier
-from .encoding import Encoded
-from .glm.coefficients import log_odds, original_coefficients
-from .glm.design import Design
-from .glm.likelihood import Likelihood
-from .glm.search import search
-from .glm.terms import Term, column_names, main_terms, product_terms
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
+from trueprob.estimators.glm.design import Design
+from trueprob.estimators.glm.likelihood import Likelihood
+from trueprob.estimators.glm.search import search
+from trueprob.estimators.glm.terms import Term, column_names, main_terms, product_terms
 
 
 class Logistic(BinaryClassifier):

@@ -14,13 +14,13 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from .base import BinaryClassifier
-from .encoding import Encoded
-from .kernels.multiway.growth import grow_by_gain
-from .kernels.multiway.leaves import from_own_leaf
-from .kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
-from .kernels.multiway.pruning import collapse_tree, prune_tree
-from .kernels.multiway.ranks import empty_tally, rank_columns
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.multiway.growth import grow_by_gain
+from trueprob.estimators.kernels.multiway.leaves import from_own_leaf
+from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
+from trueprob.estimators.kernels.multiway.pruning import collapse_tree, prune_tree
+from trueprob.estimators.kernels.multiway.ranks import empty_tally, rank_columns
 
 FLAG = (False, True)
 EMPTY_LEAF = ("c45", "parent")

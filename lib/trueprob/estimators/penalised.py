@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from .base import BinaryClassifier
-from .encoding import Encoded
-from .glm.additive import Basis
-from .glm.penalised import fit_penalised
-from .imputed import Imputation
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.glm.additive import Basis
+from trueprob.estimators.glm.penalised import fit_penalised
+from trueprob.estimators.imputed import Imputation
 
 
 class RidgeLogistic(BinaryClassifier):

@@ -9,9 +9,9 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags, check_random_state, get_tags
 
-from .encoding import Encoded
-from .held_out import fit_with_held_out
-from .wrapper import Wrapper, estimate_with, require_classifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.held_out import fit_with_held_out
+from trueprob.estimators.wrapper import Wrapper, estimate_with, require_classifier
 
 MARGIN_RANGE = (1e-6, 1e-3)
 

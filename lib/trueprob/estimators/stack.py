@@ -11,14 +11,14 @@ from scipy.optimize import nnls
 from sklearn.utils import check_random_state
 from threadpoolctl import threadpool_limits
 
-from .base import BinaryClassifier
-from .boosting import Boosting
-from .encoding import Encoded
-from .forest import Forest
-from .held_out import fit_with_held_out
-from .imputed import Imputed
-from .penalised import RidgeLogistic, SplineLogistic
-from .wrapper import estimate_with
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.boosting import Boosting
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.forest import Forest
+from trueprob.estimators.held_out import fit_with_held_out
+from trueprob.estimators.imputed import Imputed
+from trueprob.estimators.penalised import RidgeLogistic, SplineLogistic
+from trueprob.estimators.wrapper import estimate_with
 
 MOST_TRIED = 24
 FOREST_WORK = 20_000_000

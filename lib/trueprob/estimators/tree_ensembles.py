@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .base import check_whole
-from .encoding import Encoded
-from .kernels.multiway.growth import grow_at_random
-from .kernels.multiway.leaves import leaf_estimates
-from .kernels.multiway.nodes import Floats, Integers, Nodes, weighted_cases
-from .multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees, generator
+from trueprob.estimators.base import check_whole
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.multiway.growth import grow_at_random
+from trueprob.estimators.kernels.multiway.leaves import leaf_estimates
+from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, weighted_cases
+from trueprob.estimators.multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees, generator
 
 
 class BaggedTrees(MultiwayTrees):

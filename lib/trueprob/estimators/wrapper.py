@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from .base import BinaryClassifier
-from .encoding import Encoded
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
 
 Rows = NDArray[np.intp]
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .histograms import Grid
+from trueprob.measures.histograms import Grid
 
 STATISTICS = ("min", "max", "mean", "median")
 ERROR_GRID = Grid(-1, 1, per_unit=5000)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .ranking import Events, Floats
+from trueprob.methods.ranking import Events, Floats
 
 
 def cost_based_profit(estimate: Floats, *, gain: float | Floats, cost: float) -> Floats:

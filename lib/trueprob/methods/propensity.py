@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from .ranking import Events, Floats
+from trueprob.methods.ranking import Events, Floats
 
 STRATA = 5
 WEIGHT_BOUND = 0.01

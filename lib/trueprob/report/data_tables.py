@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..data import CATALOGUE
-from ..runs import Result
-from ..studies.profiles import distributions
-from ..studies.published import printed_as, published
-from ..studies.truths import TRUTHS
-from .words import BLANK, number
+from trueprob.data import CATALOGUE
+from trueprob.report.words import BLANK, number
+from trueprob.runs import Result
+from trueprob.studies.profiles import distributions
+from trueprob.studies.published import printed_as, published
+from trueprob.studies.truths import TRUTHS
 
 STATISTICS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Min", "max": "Max"}
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..data import CATALOGUE
-from ..runs import Result
-from ..studies import census_equations
-from ..studies.profiles import distributions
-from ..studies.published import published
-from ..studies.truths import true_probabilities
-from .data_tables import against_print, title
-from .words import listing
+from trueprob.data import CATALOGUE
+from trueprob.report.data_tables import against_print, title
+from trueprob.report.words import listing
+from trueprob.runs import Result
+from trueprob.studies import census_equations
+from trueprob.studies.profiles import distributions
+from trueprob.studies.published import published
+from trueprob.studies.truths import true_probabilities
 
 READINGS = {"stated": "Stated", "recovered": "Recovered", "guess": "Our guess"}
 SMALL_LEAF = 20

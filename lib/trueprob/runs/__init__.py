@@ -1,6 +1,6 @@
 """Seeds, blocks of work, workers and the result store. Nothing here knows a particular study."""
 
-from .seeds import model_seed, random_stream
-from .task import Arrays, Key, Result, Task
+from trueprob.runs.seeds import model_seed, random_stream
+from trueprob.runs.task import Arrays, Key, Result, Task
 
 __all__ = ["Arrays", "Key", "Result", "Task", "model_seed", "random_stream"]

@@ -12,8 +12,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from ..errors import InputError
-from .task import Arrays, Key
+from trueprob.errors import InputError
+from trueprob.runs.task import Arrays, Key
 
 FORMAT_VERSION = 1
 _KEY_FIELDS = ("study", "dataset", "truth", "model", "seed", "settings")

@@ -6,8 +6,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from .archive import DamagedFile, read_archive, write_archive
-from .task import Arrays, Task
+from trueprob.runs.archive import DamagedFile, read_archive, write_archive
+from trueprob.runs.task import Arrays, Task
 
 
 @dataclass(frozen=True, eq=False)

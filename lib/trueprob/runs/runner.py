@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..errors import InputError
-from .archive import DamagedFile
-from .blocks import blocks_of
-from .store import Workspace
-from .task import Arrays, Key, Result, Task
-from .workers import compute_blocks
+from trueprob.errors import InputError
+from trueprob.runs.archive import DamagedFile
+from trueprob.runs.blocks import blocks_of
+from trueprob.runs.store import Workspace
+from trueprob.runs.task import Arrays, Key, Result, Task
+from trueprob.runs.workers import compute_blocks
 
 log = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from ..paths import output_path, project_path
-from .archive import DamagedFile, read_archive, write_archive
-from .task import Key, Result
+from trueprob.errors import InputError
+from trueprob.paths import output_path, project_path
+from trueprob.runs.archive import DamagedFile, read_archive, write_archive
+from trueprob.runs.task import Key, Result
 
 STORE_VARIABLE = "TRUEPROB_STORE"
 

@@ -8,9 +8,9 @@ from typing import Any
 import joblib
 from tqdm import tqdm
 
-from ..errors import InputError
-from .blocks import Block
-from .task import Arrays
+from trueprob.errors import InputError
+from trueprob.runs.blocks import Block
+from trueprob.runs.task import Arrays
 
 Work = Sequence[tuple[Block, Any]]
 """Blocks, each with its task's inputs."""

@@ -5,12 +5,12 @@ import pandas as pd
 from scipy.optimize import brentq
 from sklearn.ensemble import RandomForestClassifier
 
-from ..data import THESIS_DATASETS
-from ..errors import require_known, require_whole
-from ..estimators import CartTree, Forest
-from ..methods.ranking import Floats, distort
-from ..runs import model_seed, random_stream
-from .scenarios import Scenario, load_scenario
+from trueprob.data import THESIS_DATASETS
+from trueprob.errors import require_known, require_whole
+from trueprob.estimators import CartTree, Forest
+from trueprob.methods.ranking import Floats, distort
+from trueprob.runs import model_seed, random_stream
+from trueprob.studies.scenarios import Scenario, load_scenario
 
 DEFAULT_RUN = ("german", 20, 1)
 """The data set, replicates and seed of the chapter as published."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from ..estimators import CartTree, Forest, Logistic, StepwiseLogistic
-from ..estimators.class_share import ClassShare
-from .published import printed_as, published
+from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
+from trueprob.estimators.class_share import ClassShare
+from trueprob.studies.published import printed_as, published
 
 Settings = dict[str, Any]
 _HMEQ_IMPUTED = ("MORTDUE", "VALUE", "YOJ", "DEROG", "DELINQ", "CLAGE", "NINQ", "CLNO", "DEBTINC")

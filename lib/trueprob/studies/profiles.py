@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..data import THESIS_DATASETS, Dataset, load_dataset
-from ..runs import Arrays, Key, Result, Task
-from .models import THESIS_TRUTHS
-from .study import DEFAULT_SEED, Study, data_settings
-from .truths import CENSUS_DATASETS, TRUTHS, fit_lgm, fit_tm, true_probabilities
+from trueprob.data import THESIS_DATASETS, Dataset, load_dataset
+from trueprob.runs import Arrays, Key, Result, Task
+from trueprob.studies.models import THESIS_TRUTHS
+from trueprob.studies.study import DEFAULT_SEED, Study, data_settings
+from trueprob.studies.truths import CENSUS_DATASETS, TRUTHS, fit_lgm, fit_tm, true_probabilities
 
 VERSION = 1
 STATISTICS = ("mean", "median", "sd", "min", "max", "share_0", "share_1")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..paths import project_path
+from trueprob.paths import project_path
 
 
 def published(name: str) -> pd.DataFrame:

@@ -1,13 +1,13 @@
 """Every study, by the name that `trueprob simulate` takes."""
 
-from .audit.tasks import AUDIT
-from .circle import CIRCLE
-from .downstream.study import DOWNSTREAM
-from .pets.study import PETS
-from .profiles import PROFILES
-from .study import Study
-from .thesis import THESIS
-from .tuning import TUNING
+from trueprob.studies.audit.tasks import AUDIT
+from trueprob.studies.circle import CIRCLE
+from trueprob.studies.downstream.study import DOWNSTREAM
+from trueprob.studies.pets.study import PETS
+from trueprob.studies.profiles import PROFILES
+from trueprob.studies.study import Study
+from trueprob.studies.thesis import THESIS
+from trueprob.studies.tuning import TUNING
 
 STUDIES: dict[str, Study] = {
     study.name: study for study in (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM, AUDIT)

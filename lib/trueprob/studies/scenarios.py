@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data import load_dataset
-from ..estimators.encoding import Encoded, encode
-from .study import data_settings
-from .truths import TRUTHS, true_probabilities
+from trueprob.data import load_dataset
+from trueprob.estimators.encoding import Encoded, encode
+from trueprob.studies.study import data_settings
+from trueprob.studies.truths import TRUTHS, true_probabilities
 
 TRAINING_SHARE = 0.8
 

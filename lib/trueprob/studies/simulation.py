@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from ..errors import InputError, require_known, require_whole
-from ..runs import Result, Task
-from ..runs.runner import obtain
-from ..runs.store import Store, open_workspace
-from .registry import STUDIES
-from .study import DEFAULT_SEED, Study
+from trueprob.errors import InputError, require_known, require_whole
+from trueprob.runs import Result, Task
+from trueprob.runs.runner import obtain
+from trueprob.runs.store import Store, open_workspace
+from trueprob.studies.registry import STUDIES
+from trueprob.studies.study import DEFAULT_SEED, Study
 
 Names = str | Sequence[str] | None
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..data import CATALOGUE
-from ..runs import Result, Task
+from trueprob.data import CATALOGUE
+from trueprob.runs import Result, Task
 
 DEFAULT_SEED = 1
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..data import THESIS_DATASETS
-from ..errors import require_known
-from ..measures.errors import STATISTICS, ErrorAccumulator
-from ..runs import Arrays, Key, Result, Task, model_seed, random_stream
-from .models import MODELS, THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE, Model, Settings
-from .scenarios import Draw, Scenario, load_scenario, scenario_settings
-from .study import Study
+from trueprob.data import THESIS_DATASETS
+from trueprob.errors import require_known
+from trueprob.measures.errors import STATISTICS, ErrorAccumulator
+from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
+from trueprob.studies.models import MODELS, THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE, Model, Settings
+from trueprob.studies.scenarios import Draw, Scenario, load_scenario, scenario_settings
+from trueprob.studies.study import Study
 
 SCORES = ("rows", "error_sum", "squared_error_sum", "not_converged", "separated", "unseen_level_rows")
 CELL = ["dataset", "truth", "model", "measure", "statistic"]

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..data import CATALOGUE, Dataset, Source, load_dataset
-from ..errors import InputError, require_known
-from ..estimators import CartTree, StepwiseLogistic
-from . import census_equations
+from trueprob.data import CATALOGUE, Dataset, Source, load_dataset
+from trueprob.errors import InputError, require_known
+from trueprob.estimators import CartTree, StepwiseLogistic
+from trueprob.studies import census_equations
 
 CENSUS_DATASETS = ("census", "census_nhis")
 """These have no outcome to fit, so their truths are equations."""

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from ..runs import Arrays, Key, Result, Task
-from .models import MODELS, THESIS_TRUTHS, Settings
-from .scenarios import Scenario
-from .study import Study
-from .thesis import THESIS, ScenarioTask
+from trueprob.runs import Arrays, Key, Result, Task
+from trueprob.studies.models import MODELS, THESIS_TRUTHS, Settings
+from trueprob.studies.scenarios import Scenario
+from trueprob.studies.study import Study
+from trueprob.studies.thesis import THESIS, ScenarioTask
 
 GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
     "adj_tree": {"minsplit": (1, 2, 5, 10, 20), "maxdepth": (3, 5, 10, 20), "cp": (-1, 0.01)},

@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..data import MissingData
-from ..errors import InputError
-from ..paths import project_path
-from ..runs import Key, Result, Task, random_stream
-from ..runs.archive import DamagedFile
-from ..runs.blocks import Block
-from ..runs.store import Store
-from ..runs.workers import compute_blocks
-from .registry import STUDIES
-from .simulation import stored_counts, study_tasks
+from trueprob.data import MissingData
+from trueprob.errors import InputError
+from trueprob.paths import project_path
+from trueprob.runs import Key, Result, Task, random_stream
+from trueprob.runs.archive import DamagedFile
+from trueprob.runs.blocks import Block
+from trueprob.runs.store import Store
+from trueprob.runs.workers import compute_blocks
+from trueprob.studies.registry import STUDIES
+from trueprob.studies.simulation import stored_counts, study_tasks
 
 TOLERANCE = 1e-9
 Outcome = Literal["agrees", "fragile", "skipped", "FAILED"]

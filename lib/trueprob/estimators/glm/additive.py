@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.fft import idct
 from scipy.interpolate import BSpline
 
-from ..encoding import Encoded
-from ..kernels.linear import (
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.linear import (
     Floats,
     Slots,
     add_level_effects,
@@ -18,7 +18,7 @@ from ..kernels.linear import (
     level_sums,
     weighted_gram,
 )
-from ..levels import frequent_levels, positions_among
+from trueprob.estimators.levels import frequent_levels, positions_among
 
 MOST_INDICATORS = 1500
 MOST_CURVE_COLUMNS = 250

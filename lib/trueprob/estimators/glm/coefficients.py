@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 from scipy.special import expit
 
-from ..encoding import Encoded
-from .likelihood import Fit, Likelihood, unit_axes
-from .terms import Term, column_positions
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.glm.likelihood import Fit, Likelihood, unit_axes
+from trueprob.estimators.glm.terms import Term, column_positions
 
 Extended = NDArray[np.longdouble]
 

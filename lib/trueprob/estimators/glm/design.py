@@ -10,8 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import eigh, lapack
 
-from ..encoding import Encoded
-from ..kernels.linear import (
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.glm.terms import Term, column_positions
+from trueprob.estimators.kernels.linear import (
     Floats,
     add_level_effects,
     level_pairs,
@@ -20,7 +21,6 @@ from ..kernels.linear import (
     orthonormalise,
     weighted_gram,
 )
-from .terms import Term, column_positions
 
 ALIASED = 1e-11
 """As in glm, a column is aliased when earlier columns leave less than this share of its length."""

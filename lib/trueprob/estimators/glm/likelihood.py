@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import blas, lapack
 
-from ..kernels.linear import Floats
-from .design import Design
+from trueprob.estimators.glm.design import Design
+from trueprob.estimators.kernels.linear import Floats
 
 MAX_PASSES = 25
 RELATIVE_TOLERANCE = 1e-8

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.linalg import lapack
 from scipy.special import expit, logit
 
-from ..kernels.linear import Floats
-from .additive import Basis, Matrix
-from .likelihood import cholesky
+from trueprob.estimators.glm.additive import Basis, Matrix
+from trueprob.estimators.glm.likelihood import cholesky
+from trueprob.estimators.kernels.linear import Floats
 
 MAX_PASSES = 50
 SETTLED = 0.02

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..kernels.linear import Floats, orthonormalise
-from .likelihood import Likelihood, Point, unit_axes
+from trueprob.estimators.glm.likelihood import Likelihood, Point, unit_axes
+from trueprob.estimators.kernels.linear import Floats, orthonormalise
 
 SETTLED = 1e-5
 """A fit ends when another step promises to lower the deviance by less than this."""

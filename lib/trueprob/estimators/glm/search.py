@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .likelihood import Likelihood
-from .neighbours import Neighbours
-from .refit import SLACK, Refit, refit, settle
+from trueprob.estimators.glm.likelihood import Likelihood
+from trueprob.estimators.glm.neighbours import Neighbours
+from trueprob.estimators.glm.refit import SLACK, Refit, refit, settle
 
 MAX_ROUNDS = 1000
 LEEWAY = 1.5

@@ -7,7 +7,7 @@ from itertools import accumulate, combinations_with_replacement, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..encoding import Encoded
+from trueprob.estimators.encoding import Encoded
 
 INTERCEPT = "(Intercept)"
 

@@ -6,7 +6,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import compiler, kernel
+from trueprob.estimators.kernels.jit import compiler, kernel
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

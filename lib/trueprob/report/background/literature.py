@@ -5,9 +5,9 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from ...studies.demonstrations import TWO_GROUPS
-from ..style import model_colour, new_figure, probability_axes
-from ..words import number, with_error
+from trueprob.report.style import model_colour, new_figure, probability_axes
+from trueprob.report.words import number, with_error
+from trueprob.studies.demonstrations import TWO_GROUPS
 
 _RULES = {"votes": "Counting votes", "shares": "Averaging leaf shares"}
 _FEWEST_IN_BIN = 5

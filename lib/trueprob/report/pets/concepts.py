@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtr
 
-from ...estimators.multiway import MultiwayTrees
-from ...studies.pets.example import branch_labels
-from ...studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
-from ..style import GREY, INK, model_colour, new_figure
+from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.report.style import GREY, INK, model_colour, new_figure
+from trueprob.studies.pets.example import branch_labels
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
 
 SIGNAL, NOISE = "#882255", GREY
 _BOX = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ...studies.pets import scoring
-from ...studies.pets.curves import Curves
-from ...studies.pets.recommendation import HIGH_SEPARABILITY
-from ...studies.pets.tables import table3
-from ...studies.pets.variants import CONTESTS, METRICS, VARIANTS
-from ...studies.published import published
-from ..words import counted, listing
-from .wording import METRIC_WORDS, as_record
+from trueprob.report.pets.wording import METRIC_WORDS, as_record
+from trueprob.report.words import counted, listing
+from trueprob.studies.pets import scoring
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
+from trueprob.studies.pets.tables import table3
+from trueprob.studies.pets.variants import CONTESTS, METRICS, VARIANTS
+from trueprob.studies.published import published
 
 CONJECTURES = {
     1: "RDT ranks better than bagging",

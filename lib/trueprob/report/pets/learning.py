@@ -6,12 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from ...measures.comparisons import Runs, half_width
-from ...studies.pets.curves import Curves
-from ...studies.pets.tasks import BIN_COUNTS
-from ...studies.pets.variants import ALGORITHMS, CONTESTS, METRICS
-from ..style import GREY, model_colour, new_figure
-from .wording import METRIC_TITLES, METRIC_WORDS
+from trueprob.measures.comparisons import Runs, half_width
+from trueprob.report.pets.wording import METRIC_TITLES, METRIC_WORDS
+from trueprob.report.style import GREY, model_colour, new_figure
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.tasks import BIN_COUNTS
+from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, METRICS
 
 MARKERS = dict(zip(ALGORITHMS, "v^Dos", strict=True))
 _RIVALS = (("CFT", "C4.4"), ("RDT", "BaggingPET"))

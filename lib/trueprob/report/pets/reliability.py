@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from ...measures.calibration import BINS, calibration_by_chance, split_mse
-from ...measures.comparisons import half_width
-from ...studies.pets.curves import Curves
-from ...studies.pets.samples import reuse_factor
-from ...studies.pets.variants import representative
-from ..style import GREY, model_colour, new_figure
+from trueprob.measures.calibration import BINS, calibration_by_chance, split_mse
+from trueprob.measures.comparisons import half_width
+from trueprob.report.style import GREY, model_colour, new_figure
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.samples import reuse_factor
+from trueprob.studies.pets.variants import representative
 
 _CENTRES = (np.arange(BINS) + 0.5) / BINS
 _TICKS = {"xticks": [0, 0.5, 1], "xticklabels": ["0", "0.5", "1"], "xlim": (-0.04, 1.04)}

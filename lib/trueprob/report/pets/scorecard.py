@@ -7,15 +7,15 @@ import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from ...studies.pets.conjectures import evidence, verdicts
-from ...studies.pets.curves import Curves
-from ...studies.pets.recommendation import HIGH_SEPARABILITY
-from ...studies.pets.scoring import AGREEMENTS, AUC_TOLERANCE, max_aucs, winner_cells
-from ...studies.pets.tables import CELLS, record
-from ...studies.pets.variants import READINGS
-from ..style import GREY, INK, new_figure
-from .tables import short
-from .wording import CONTEST_TITLES, METRIC_TITLES, as_record
+from trueprob.report.pets.tables import short
+from trueprob.report.pets.wording import CONTEST_TITLES, METRIC_TITLES, as_record
+from trueprob.report.style import GREY, INK, new_figure
+from trueprob.studies.pets.conjectures import evidence, verdicts
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
+from trueprob.studies.pets.scoring import AGREEMENTS, AUC_TOLERANCE, max_aucs, winner_cells
+from trueprob.studies.pets.tables import CELLS, record
+from trueprob.studies.pets.variants import READINGS
 
 _SHADES = ("#9ecae1", "#eff3f6", "#f0a060")
 

@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from ...data import CATALOGUE
-from ...measures.calibration import split_mse
-from ...measures.comparisons import paired_test
-from ...studies.pets.curves import Curves
-from ...studies.pets.samples import SIZES
-from ...studies.pets.scoring import PRINTED_LOSSES, auc_losses, printed_row
-from ...studies.pets.variants import CONTESTS
-from ..words import counted, listing
-from .wording import METRIC_TITLES, with_margin
+from trueprob.data import CATALOGUE
+from trueprob.measures.calibration import split_mse
+from trueprob.measures.comparisons import paired_test
+from trueprob.report.pets.wording import METRIC_TITLES, with_margin
+from trueprob.report.words import counted, listing
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.samples import SIZES
+from trueprob.studies.pets.scoring import PRINTED_LOSSES, auc_losses, printed_row
+from trueprob.studies.pets.variants import CONTESTS
 
 
 def introduction(curves: Curves) -> str:

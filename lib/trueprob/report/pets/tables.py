@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...data import CATALOGUE
-from ...measures.comparisons import error_bar_test, paired_test
-from ...studies.pets import scoring
-from ...studies.pets.curves import Curves
-from ...studies.pets.tables import pilot, record, table1, table3, tally
-from ...studies.pets.tasks import BIN_COUNTS
-from ...studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS, representative
-from ...studies.published import published
-from .wording import METRIC_TITLES, as_record, with_margin
+from trueprob.data import CATALOGUE
+from trueprob.measures.comparisons import error_bar_test, paired_test
+from trueprob.report.pets.wording import METRIC_TITLES, as_record, with_margin
+from trueprob.studies.pets import scoring
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.tables import pilot, record, table1, table3, tally
+from trueprob.studies.pets.tasks import BIN_COUNTS
+from trueprob.studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS, representative
+from trueprob.studies.published import published
 
 _KINDS = ["wins", "losses", "ties"]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...measures.comparisons import half_width
-from ..words import number
+from trueprob.measures.comparisons import half_width
+from trueprob.report.words import number
 
 METRIC_TITLES = {"auc": "AUC", "mse": "MSE", "error": "Error rate"}
 METRIC_WORDS = {"auc": "AUC", "mse": "MSE", "error": "error rate"}

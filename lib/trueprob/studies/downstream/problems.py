@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import rankdata, zscore
 
-from ...estimators.encoding import Encoded
-from ...measures.scores import score
-from ...methods import decisions, propensity
-from ...methods.ranking import Events, Floats, lift
-from ..scenarios import load_scenario
+from trueprob.estimators.encoding import Encoded
+from trueprob.measures.scores import score
+from trueprob.methods import decisions, propensity
+from trueprob.methods.ranking import Events, Floats, lift
+from trueprob.studies.scenarios import load_scenario
 
 VERSION = 1
 """Raise this when a problem or a method changes."""

@@ -8,15 +8,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data import THESIS_DATASETS
-from ...methods.propensity import WEIGHT_BOUND, comparable, fixed_strata
-from ...methods.ranking import Events, Floats, distort
-from ...runs import Arrays, Key, Result, Task, model_seed, random_stream
-from ..models import MODELS, THESIS_MODELS, THESIS_TRUTHS, Model
-from ..scenarios import scenario_settings
-from ..study import DEFAULT_SEED, Study
-from .problems import FOLDS, VERSION, Population, Sample, load_population, method_scores
-from .summary import DISTORTIONS, SCORES, downstream_table
+from trueprob.data import THESIS_DATASETS
+from trueprob.methods.propensity import WEIGHT_BOUND, comparable, fixed_strata
+from trueprob.methods.ranking import Events, Floats, distort
+from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
+from trueprob.studies.downstream.problems import (
+    FOLDS,
+    VERSION,
+    Population,
+    Sample,
+    load_population,
+    method_scores,
+)
+from trueprob.studies.downstream.summary import DISTORTIONS, SCORES, downstream_table
+from trueprob.studies.models import MODELS, THESIS_MODELS, THESIS_TRUTHS, Model
+from trueprob.studies.scenarios import scenario_settings
+from trueprob.studies.study import DEFAULT_SEED, Study
 
 NAME = "downstream"
 INPUTS = ("truth", *DISTORTIONS, "naive", *THESIS_MODELS, "lg_in_sample")

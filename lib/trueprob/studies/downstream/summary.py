@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t
 
-from ...runs import Result
+from trueprob.runs import Result
 
 DISTORTIONS: dict[str, dict[str, float]] = {
     "distorted_flat": {"slope": 0.5},

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .curves import SET_ASIDE, Curves
-from .tables import record
-from .variants import METRICS
+from trueprob.studies.pets.curves import SET_ASIDE, Curves
+from trueprob.studies.pets.tables import record
+from trueprob.studies.pets.variants import METRICS
 
 
 class Claim(NamedTuple):

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data import CATALOGUE
-from ...errors import InputError
-from ...measures.comparisons import Runs, winners
-from ...measures.scores import Scores
-from ...runs import Result
-from .recommendation import HIGH_SEPARABILITY
-from .tasks import Discretisation, LearningCurves, Separability
-from .variants import ALGORITHMS, CONTESTS, representative
+from trueprob.data import CATALOGUE
+from trueprob.errors import InputError
+from trueprob.measures.comparisons import Runs, winners
+from trueprob.measures.scores import Scores
+from trueprob.runs import Result
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
+from trueprob.studies.pets.tasks import Discretisation, LearningCurves, Separability
+from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, representative
 
 OUTSIDE_TOTALS = "spectf_267"
 """The paper's figures fit the other Spectf file, so totals count that one."""

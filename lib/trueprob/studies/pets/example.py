@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...estimators import ConfusionFactorTree
-from ...estimators.multiway import MultiwayTrees
-from ..study import DEFAULT_SEED
-from .variants import ALGORITHMS, VARIANTS, representative
+from trueprob.estimators import ConfusionFactorTree
+from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.studies.pets.variants import ALGORITHMS, VARIANTS, representative
+from trueprob.studies.study import DEFAULT_SEED
 
 # For each kind of home, whether the borrower defaulted, at ages 20, 25, ...
 _DEFAULTS = {"owns": "0011010010", "rents": "1111110100"}

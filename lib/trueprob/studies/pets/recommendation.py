@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.model_selection import StratifiedKFold
 
-from ...errors import InputError, require_known
-from ...estimators.encoding import encode
-from ...estimators.multiway import MultiwayTrees
-from ...measures.scores import score
-from .variants import CONTESTS, METRICS, VARIANTS, representative
+from trueprob.errors import InputError, require_known
+from trueprob.estimators.encoding import encode
+from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.measures.scores import score
+from trueprob.studies.pets.variants import CONTESTS, METRICS, VARIANTS, representative
 
 HIGH_SEPARABILITY = 0.9
 FOLDS = 5

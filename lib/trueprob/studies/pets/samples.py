@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runs import random_stream
+from trueprob.runs import random_stream
 
 TEST_SHARE = 0.25
 SIZES = tuple(range(10, 101, 10))

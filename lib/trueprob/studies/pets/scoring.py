@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...measures.comparisons import Runs, half_width
-from ..published import published
-from .curves import Curves
-from .recommendation import choose_algorithm
-from .tables import CELLS
-from .variants import ALGORITHMS, CONTESTS, METRICS
+from trueprob.measures.comparisons import Runs, half_width
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.recommendation import choose_algorithm
+from trueprob.studies.pets.tables import CELLS
+from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, METRICS
+from trueprob.studies.published import published
 
 AUC_TOLERANCE = 0.02
 AGREEMENTS = ("exact", "overlapping", "contradicting")

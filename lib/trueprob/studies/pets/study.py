@@ -1,10 +1,10 @@
 """What `trueprob simulate pets` runs and writes."""
 
-from ...data import PETS_DATASETS
-from ..study import Study
-from .curves import by_dataset, in_totals
-from .tables import table2, table3
-from .tasks import pets_tasks
+from trueprob.data import PETS_DATASETS
+from trueprob.studies.pets.curves import by_dataset, in_totals
+from trueprob.studies.pets.tables import table2, table3
+from trueprob.studies.pets.tasks import pets_tasks
+from trueprob.studies.study import Study
 
 PETS = Study(
     name="pets",

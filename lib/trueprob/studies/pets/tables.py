@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...measures.comparisons import Runs, paired_test
-from ..published import published
-from .curves import Curves
-from .samples import SIZES
-from .variants import CONTESTS, METRICS, PAPER_VARIANTS
+from trueprob.measures.comparisons import Runs, paired_test
+from trueprob.studies.pets.curves import Curves
+from trueprob.studies.pets.samples import SIZES
+from trueprob.studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS
+from trueprob.studies.published import published
 
 CELLS = {f"{metric}_{contest}": (metric, contest) for metric in METRICS for contest in CONTESTS}
 Test = Callable[[Runs, Runs], NDArray[np.int64]]

@@ -8,17 +8,17 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data import load_dataset
-from ...errors import InputError
-from ...estimators.encoding import Column, Encoded, encode
-from ...estimators.multiway import MultiwayTrees
-from ...measures.calibration import bin_totals
-from ...measures.scores import score
-from ...runs import Arrays, Key, Task, model_seed
-from ..study import data_settings
-from .recommendation import FOLDS, estimate_separability
-from .samples import SIZES, Samples, draw_samples
-from .variants import CONTESTS, VARIANTS, representative
+from trueprob.data import load_dataset
+from trueprob.errors import InputError
+from trueprob.estimators.encoding import Column, Encoded, encode
+from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.measures.calibration import bin_totals
+from trueprob.measures.scores import score
+from trueprob.runs import Arrays, Key, Task, model_seed
+from trueprob.studies.pets.recommendation import FOLDS, estimate_separability
+from trueprob.studies.pets.samples import SIZES, Samples, draw_samples
+from trueprob.studies.pets.variants import CONTESTS, VARIANTS, representative
+from trueprob.studies.study import data_settings
 
 DISCRETISED_DATASET = "bc_wisc"
 BIN_COUNTS = (10, 5, 2)

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ...estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
-from ...estimators.multiway import MultiwayTrees
-from ..published import published
+from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
+from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.studies.published import published
 
 METRICS = ("auc", "mse", "error")
 CONTESTS = {"single": ("C4.5", "C4.4", "CFT"), "ensemble": ("RDT", "BaggingPET")}

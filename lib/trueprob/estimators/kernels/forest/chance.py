@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from .compiling import inlined, subroutine
-from .lanes import LANES, as_bits, load, positions, store_chosen
-from .pointers import advance, count_bits, signed
+from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
+from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, load, positions, store_chosen
+from trueprob.estimators.kernels.forest.pointers import advance, count_bits, signed
 
 # What a node's key is asked for. Column draws count upwards, so a new purpose takes a negative number.
 LEFT_CHILD, RIGHT_CHILD, TIED_VOTE, FIRST_COLUMN = range(4)

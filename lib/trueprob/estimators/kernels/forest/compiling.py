@@ -11,7 +11,7 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
-from ..jit import compiler
+from trueprob.estimators.kernels.jit import compiler
 
 
 class _SmallCode(Lower):

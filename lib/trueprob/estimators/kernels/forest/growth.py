@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .chance import LEFT_CHILD, derive, draw_bootstrap, draw_columns
-from .compiling import entry_point, inlined, subroutine
-from .gini import was_found, winner
-from .histograms import count_tracked, subtract_tracked
-from .layout import PENDING_FIELDS, Grove, Table, Work
-from .nursery import column_codes, move_in_if_small
-from .partition import partition
-from .pointers import advance, as_pointers
-from .rules import (
+from trueprob.estimators.kernels.forest.chance import LEFT_CHILD, derive, draw_bootstrap, draw_columns
+from trueprob.estimators.kernels.forest.compiling import entry_point, inlined, subroutine
+from trueprob.estimators.kernels.forest.gini import was_found, winner
+from trueprob.estimators.kernels.forest.histograms import count_tracked, subtract_tracked
+from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS, Grove, Table, Work
+from trueprob.estimators.kernels.forest.nursery import column_codes, move_in_if_small
+from trueprob.estimators.kernels.forest.partition import partition
+from trueprob.estimators.kernels.forest.pointers import advance, as_pointers
+from trueprob.estimators.kernels.forest.rules import (
     COLUMN,
     LINK_FIELDS,
     LISTED,
@@ -25,9 +25,9 @@ from .rules import (
     may_split,
     set_thresholds,
 )
-from .search import search
-from .tallies import bag_at, draws_and_events
-from .twigs import grow_twig
+from trueprob.estimators.kernels.forest.search import search
+from trueprob.estimators.kernels.forest.tallies import bag_at, draws_and_events
+from trueprob.estimators.kernels.forest.twigs import grow_twig
 
 _BAG, _ROOT = range(2)  # what a tree's key is asked for
 

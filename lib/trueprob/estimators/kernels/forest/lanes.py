@@ -13,7 +13,7 @@ from numba import types
 from numba.core.cgutils import alloca_once, get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from .pointers import intrinsic
+from trueprob.estimators.kernels.forest.pointers import intrinsic
 
 LANES = 16
 _INT32 = ir.IntType(32)

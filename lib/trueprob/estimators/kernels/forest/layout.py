@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .lanes import LANES
+from trueprob.estimators.kernels.forest.lanes import LANES
 
 MASK_LEVELS = 63
 """Up to so many levels, a factor's split is one 64-bit mask, with a bit to spare for undeclared ones."""

@@ -9,14 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .chance import draw_below
-from .compiling import entry_point, inlined
-from .lanes import LANES, as_bits, load, store
-from .layout import Grove
-from .pointers import advance, as_pointers, lowest_bit, prefetch
-from .prediction import WIDEST
-from .row_sets import BLOCK_ROWS, Block, first_rows, going_right, make_block, rows_by_block
-from .rules import COLUMN, LINK_FIELDS, NO_COLUMN
+from trueprob.estimators.kernels.forest.chance import draw_below
+from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
+from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, load, store
+from trueprob.estimators.kernels.forest.layout import Grove
+from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, lowest_bit, prefetch
+from trueprob.estimators.kernels.forest.prediction import WIDEST
+from trueprob.estimators.kernels.forest.row_sets import (
+    BLOCK_ROWS,
+    Block,
+    first_rows,
+    going_right,
+    make_block,
+    rows_by_block,
+)
+from trueprob.estimators.kernels.forest.rules import COLUMN, LINK_FIELDS, NO_COLUMN
 
 IN_BAG = -1
 """The place of a row that was kept from a tree because the tree had drawn it."""

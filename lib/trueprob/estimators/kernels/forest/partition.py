@@ -5,14 +5,24 @@ The left side fills the target from its start and the right side from its end, s
 
 from typing import Any
 
-from .compiling import inlined, subroutine
-from .gini import ABSENT
-from .lanes import LANES, as_bits, as_mask, filled, gather, load, smallest, store_chosen, where
-from .layout import MASK_LEVELS
-from .nursery import column_codes
-from .pointers import advance, count_bits, half_width
-from .rules import LISTED, between_rows, falls_left, mask_rule
-from .tallies import Bag
+from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
+from trueprob.estimators.kernels.forest.gini import ABSENT
+from trueprob.estimators.kernels.forest.lanes import (
+    LANES,
+    as_bits,
+    as_mask,
+    filled,
+    gather,
+    load,
+    smallest,
+    store_chosen,
+    where,
+)
+from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
+from trueprob.estimators.kernels.forest.nursery import column_codes
+from trueprob.estimators.kernels.forest.pointers import advance, count_bits, half_width
+from trueprob.estimators.kernels.forest.rules import LISTED, between_rows, falls_left, mask_rule
+from trueprob.estimators.kernels.forest.tallies import Bag
 
 
 @inlined

@@ -5,12 +5,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import entry_point, inlined
-from .lanes import LANES, as_bits, as_mask, filled, load, store, where
-from .layout import Grove
-from .pointers import advance, as_pointers, prefetch, signed
-from .row_sets import BLOCK_ROWS, Block, first_rows, going_right, make_block, rows_by_block
-from .rules import COLUMN, LINK_FIELDS, is_event_leaf
+from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
+from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, as_mask, filled, load, store, where
+from trueprob.estimators.kernels.forest.layout import Grove
+from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, prefetch, signed
+from trueprob.estimators.kernels.forest.row_sets import (
+    BLOCK_ROWS,
+    Block,
+    first_rows,
+    going_right,
+    make_block,
+    rows_by_block,
+)
+from trueprob.estimators.kernels.forest.rules import COLUMN, LINK_FIELDS, is_event_leaf
 
 WIDEST = BLOCK_ROWS + 1  # the sets at one depth share no row, and one more is written before it is tested
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .chance import TIED_VOTE, draw_below
-from .compiling import inlined, subroutine
-from .gini import ABSENT, ALL_SUBSETS_LEVELS
-from .layout import LAPLACE, VOTE
-from .pointers import advance, signed
-from .tallies import draws_and_events
+from trueprob.estimators.kernels.forest.chance import TIED_VOTE, draw_below
+from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
+from trueprob.estimators.kernels.forest.gini import ABSENT, ALL_SUBSETS_LEVELS
+from trueprob.estimators.kernels.forest.layout import LAPLACE, VOTE
+from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.forest.tallies import draws_and_events
 
 SPLITS, LISTED = range(2)  # the entries of `Grove.used`
 LINK_FIELDS, COLUMN = 3, 2
@@ -89,9 +89,8 @@ def falls_left(share: float, keys: Any, span: int, cut: int) -> bool:
     for level in range(span):
         if low < signed(keys[level]) < high:
             high = signed(keys[level])
-    return 2 * np.float32(share) < np.float32(
-        np.int32(low).view(np.float32) + np.int32(high).view(np.float32)
-    )
+    midpoint_twice = np.float32(np.int32(low).view(np.float32) + np.int32(high).view(np.float32))
+    return bool(2 * np.float32(share) < midpoint_twice)
 
 
 @inlined

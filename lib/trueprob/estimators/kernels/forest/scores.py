@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .layout import Grove
-from .leaves import IN_BAG, find_leaves
+from trueprob.estimators.kernels.forest.layout import Grove
+from trueprob.estimators.kernels.forest.leaves import IN_BAG, find_leaves
 
 
 def sum_scores(

@@ -4,14 +4,23 @@ from typing import Any
 
 import numba
 
-from .compiling import inlined, subroutine
-from .gini import keep_better, no_cut, share_keys
-from .histograms import count_column, renumber_and_count
-from .lanes import LANES, filled, last, load, positions, running_sum, store, where
-from .layout import MASK_LEVELS
-from .nursery import column_codes
-from .pointers import advance, signed
-from .tallies import Bag
+from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
+from trueprob.estimators.kernels.forest.gini import keep_better, no_cut, share_keys
+from trueprob.estimators.kernels.forest.histograms import count_column, renumber_and_count
+from trueprob.estimators.kernels.forest.lanes import (
+    LANES,
+    filled,
+    last,
+    load,
+    positions,
+    running_sum,
+    store,
+    where,
+)
+from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
+from trueprob.estimators.kernels.forest.nursery import column_codes
+from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.forest.tallies import Bag
 
 SPARSE = 3
 """A column is renumbered once it has this many codes for each row of the node."""

@@ -6,15 +6,24 @@ very ones that `search` and `partition` would give.
 
 from typing import Any
 
-from .chance import LEFT_CHILD, derive, draw_columns
-from .compiling import inlined
-from .gini import keep_better, no_cut, share_keys, was_found, winner
-from .lanes import LANES, as_bits, as_mask, filled, load, smallest, store, where
-from .layout import PENDING_FIELDS
-from .nursery import column_codes
-from .pointers import advance, count_bits, lowest_bit, signed
-from .rules import add_split, between_rows, leaf_link, mask_rule, may_split
-from .tallies import Bag
+from trueprob.estimators.kernels.forest.chance import LEFT_CHILD, derive, draw_columns
+from trueprob.estimators.kernels.forest.compiling import inlined
+from trueprob.estimators.kernels.forest.gini import keep_better, no_cut, share_keys, was_found, winner
+from trueprob.estimators.kernels.forest.lanes import (
+    LANES,
+    as_bits,
+    as_mask,
+    filled,
+    load,
+    smallest,
+    store,
+    where,
+)
+from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS
+from trueprob.estimators.kernels.forest.nursery import column_codes
+from trueprob.estimators.kernels.forest.pointers import advance, count_bits, lowest_bit, signed
+from trueprob.estimators.kernels.forest.rules import add_split, between_rows, leaf_link, mask_rule, may_split
+from trueprob.estimators.kernels.forest.tallies import Bag
 
 
 @inlined

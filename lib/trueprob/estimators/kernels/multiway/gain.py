@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .nodes import TOLERANCE, Cases, Floats, borrowing_kernel
-from .ranks import Ranked, Tally, add_cases, read_column
+from trueprob.estimators.kernels.multiway.nodes import TOLERANCE, Cases, Floats, borrowing_kernel
+from trueprob.estimators.kernels.multiway.ranks import Ranked, Tally, add_cases, read_column
 
 MINIMUM = 2.0
 """The least weight that two branches of a test must hold."""

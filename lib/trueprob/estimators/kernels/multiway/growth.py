@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import kernel
-from .gain import MINIMUM, choose_column, score_columns
-from .nodes import (
+from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.multiway.gain import MINIMUM, choose_column, score_columns
+from trueprob.estimators.kernels.multiway.nodes import (
     TOLERANCE,
     Cases,
     Floats,
@@ -18,7 +18,7 @@ from .nodes import (
     enlarged,
     plant,
 )
-from .ranks import Ranked, Tally, last_up_to
+from trueprob.estimators.kernels.multiway.ranks import Ranked, Tally, last_up_to
 
 
 @kernel

@@ -2,8 +2,16 @@
 
 import numpy as np
 
-from ..jit import kernel
-from .nodes import MISSING, TOLERANCE, Floats, Nodes, as_index, borrowing_kernel, branch_of
+from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.multiway.nodes import (
+    MISSING,
+    TOLERANCE,
+    Floats,
+    Nodes,
+    as_index,
+    borrowing_kernel,
+    branch_of,
+)
 
 _BLOCK = 256
 

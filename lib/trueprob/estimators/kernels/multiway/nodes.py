@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import compiler, kernel
+from trueprob.estimators.kernels.jit import compiler, kernel
 
 # For functions that allocate nothing: counting references to their arrays would cost more than their work.
 borrowing_kernel = compiler(_nrt=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..jit import kernel
-from .nodes import TOLERANCE, Cases, Floats, Nodes, as_index, deal
+from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.multiway.nodes import TOLERANCE, Cases, Floats, Nodes, as_index, deal
 
 _CONFIDENCE = 0.25
 # Release 8 interpolates the normal quantile in a short table; J48 computes it.

@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from .nodes import Cases, Floats, Integers, as_index, borrowing_kernel
+from trueprob.estimators.kernels.multiway.nodes import Cases, Floats, Integers, as_index, borrowing_kernel
 
 
 class Ranked(NamedTuple):
