@@ -7,7 +7,7 @@ book: environment
 	$(BIN)/trueprob book
 
 test: environment
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # Needs R (rpart, randomForest) and Weka.
 test-live: environment

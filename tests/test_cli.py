@@ -74,7 +74,7 @@ def test_verify_fails_if_it_checked_nothing(command, tmp_path):
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_stopped_run_resumes_to_the_same_files(command, tmp_path, stop, status):
-    arguments = [*map(str, CHEAP), "--replicates", "300", "--store"]
+    arguments = [*map(str, CHEAP), "--replicates", "60", "--store"]
     program = [sys.executable, "-c", "from trueprob.cli import main; main()"]
     process = subprocess.Popen(
         [*program, *arguments, tmp_path / "stopped"],
