@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -24,11 +25,11 @@ class BuildFailed(RuntimeError):
 class Kernel(AsyncKernelManager):
     """A kernel of this interpreter. Installed ones are ignored: a user's `python3` may be another environment's."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
         # Sockets in the file system, where there are any: kernels that start together can race for a port.
-        transport = "tcp" if sys.platform == "win32" else "ipc"
+        sockets = {} if sys.platform == "win32" else {"transport": "ipc", "ip": f"{folder}/kernel"}
         specs = KernelSpecManager(kernel_dirs=[])
-        super().__init__(kernel_name="python3", kernel_spec_manager=specs, transport=transport)
+        super().__init__(kernel_name="python3", kernel_spec_manager=specs, **sockets)
         self._clients: list[Any] = []
 
     def client(self, **options: Any) -> Any:
@@ -44,12 +45,13 @@ class Kernel(AsyncKernelManager):
 @contextmanager
 def open_kernel() -> Iterator[Kernel]:
     """A kernel for several pages in turn, since importing the library takes longer than most pages do."""
-    kernel = Kernel()
-    try:
-        yield kernel
-    finally:
-        if kernel.has_kernel:
-            run_sync(kernel.shutdown_kernel)(now=True)
+    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
+        kernel = Kernel(folder)
+        try:
+            yield kernel
+        finally:
+            if kernel.has_kernel:
+                run_sync(kernel.shutdown_kernel)(now=True)
 
 
 def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) -> NotebookNode:

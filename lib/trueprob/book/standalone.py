@@ -26,7 +26,7 @@ def write_report(findings: Findings, path: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="trueprob-") as name:
         handover = Path(name) / "findings"
         handover.write_bytes(pickle.dumps(findings))
-        # The kernel puts its sockets in the current folder, and would import a user's scripts from there.
+        # The kernel would import a user's scripts from the current folder.
         with chdir(name):
             notebook = execute(page_of("audit", {"handover": str(handover)}), strict=False)
     markdown = (
