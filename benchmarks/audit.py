@@ -1,10 +1,9 @@
-"""CPU seconds of `trueprob audit` on synthetic tables of 20 predictors, with one worker.
+"""The time of `trueprob audit` on synthetic tables of 20 predictors.
 
-python benchmarks/audit.py command 1000 10000    the whole command, with its defaults
-python benchmarks/audit.py fold 10000 100000     one fold of all the models
+python benchmarks/audit.py command 1000 10000    wall seconds of the whole command, with its defaults
+python benchmarks/audit.py fold 10000 100000     CPU seconds of one fold of all the models
 """
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from trueprob.data.own import prepare, read_sheet
+from trueprob.estimators import Forest, Imputed
 from trueprob.studies.audit.tasks import OWN, Subject, audit_tasks
 
 
@@ -32,17 +32,17 @@ def command(rows: int) -> float:
     """Start-up, reading and the report's kernel included."""
     with tempfile.TemporaryDirectory() as folder:
         synthetic(rows).to_csv(f"{folder}/table.csv", index=False)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            ["trueprob", "audit", "table.csv", "--target", "y", "--jobs", "1"], cwd=folder, check=True
-        )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        start = time.perf_counter()
+        subprocess.run(["trueprob", "audit", "table.csv", "--target", "y"], cwd=folder, check=True)
+        return time.perf_counter() - start
 
 
 def fold(rows: int) -> float:
     task = audit_tasks(Subject(OWN, prepare(read_sheet(synthetic(rows), ["y"]), "y")), seed=1)[0]
-    inputs, start = task.inputs(), time.process_time()
+    table, events = inputs = task.inputs()
+    for leaf in ("vote", "mean"):  # A large table has kernels of its own, which are compiled here.
+        Imputed(Forest(2, leaf=leaf, oob=True)).fit(table, events).predict_proba(table)
+    start = time.process_time()
     with threadpool_limits(1):
         task.replicate(inputs, 0)
     return time.process_time() - start
@@ -52,4 +52,4 @@ if __name__ == "__main__":
     measure = {"command": command, "fold": fold}[sys.argv[1]]
     fold(200)  # Compiles, or loads what is compiled.
     for size in map(int, sys.argv[2:]):
-        print(f"{sys.argv[1]}, {size:,} rows: {measure(size):.1f} CPU seconds")
+        print(f"{sys.argv[1]}, {size:,} rows: {measure(size):.1f} seconds")

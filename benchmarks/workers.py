@@ -38,8 +38,8 @@ def _seconds(**options: Any) -> float:
 
 def _warm_seconds(jobs: int) -> float:
     """The first run starts the workers and loads the kernels."""
-    _seconds(datasets="churn", replicates=1, jobs=jobs)
-    return _seconds(datasets="churn", replicates=30, jobs=jobs)
+    _seconds(datasets="hmeq", replicates=1, jobs=jobs)
+    return _seconds(datasets="hmeq", replicates=20, jobs=jobs)
 
 
 def _megabytes(**options: Any) -> float:

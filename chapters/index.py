@@ -31,9 +31,9 @@ show.figure(
     ({ref}`six-models`).""",
     alt="Dot plot of the overall RMSE of six models on eight data sets, under a logistic truth and a tree truth.",
 )
-show.text(
-    f"The experiment is that of {{cite:t}}`radatz2022`. {comparison.score_reading(comparison.compare(results))}"
-)
+cells = comparison.compare(results)
+show.text(f"The experiment is that of {{cite:t}}`radatz2022`. {comparison.score_reading(cells)}")
+show.text(comparison.run_length_reading(cells))
 show.provenance(results)
 
 # %% [markdown]
@@ -57,6 +57,10 @@ show.provenance(results)
 #   ```sh
 #   trueprob chapter results -p dataset german -p replicates 50 -p seed 7
 #   ```
+#
+# To try your own data
+# : `trueprob audit FILE --target COLUMN` says which model's probabilities to trust there
+#   ({doc}`your_data/audit`).
 #
 # ## What to know before relying on it
 #

@@ -30,6 +30,7 @@ evidence = claims.Evidence(results, searches, simulate("circle", seed=seed))
 cells, summary = comparison.compare(results), overview(results)
 
 show.text(f"**In short.** {comparison.score_reading(cells)} {claims.tally(evidence)}")
+show.text(comparison.run_length_reading(cells))
 show.provenance(results)
 
 # %% [markdown]
@@ -92,7 +93,7 @@ show.table(
 show.text(differences.paired_reading())
 
 # %% [markdown]
-# What is left must lie between the thesis's description and what it ran. Two other readings account for much of
+# What is left must lie between the thesis's description and what it ran. We tried two other readings of
 # it. We found both *by looking for a match*, so they are conjectures, and we have not used them to raise the
 # score.
 #
@@ -181,10 +182,13 @@ show.table(
 )
 show.text(contest.tree_truth_reading(summary, evidence.summary))
 as_conjectured = differences.with_deeper_tree(summary, deeper)
+without_census = as_conjectured.query("dataset != 'census'")
 show.text(f"""
-These figures give Iowa's Adj Tree its printed depth. With depth 10 there, as the thesis seems to have had, LG
-{contest.standing(as_conjectured, "lg", "median_rmse")} on the thesis's terms, and
-{contest.standing(as_conjectured.query("dataset != 'census'"), "lg", "median_rmse")} without the census.
+These figures give Iowa's Adj Tree its printed depth. Suppose that it had depth 10, as it seems to have had in the
+thesis. By the median, LG then {contest.standing(as_conjectured, "lg", "median_rmse")} on all nine data sets, and
+{contest.standing(without_census, "lg", "median_rmse")} without the census. LG Step
+{contest.standing(without_census, "lg_step", "median_rmse")} without the census, and by overall RMSE it
+{contest.standing(without_census, "lg_step", "overall_rmse")}.
 """)
 
 # %% [markdown]

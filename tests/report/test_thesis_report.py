@@ -82,8 +82,6 @@ def test_a_verdict_follows_from_its_conditions(met, verdict):
 def test_the_two_conjectures_of_the_replication_chapter_bring_us_closer_to_print(results):
     trees = differences.medians_table(results).set_index("Model").loc[["Tree", "Adj Tree"]]
     assert (trees["Of medians: distance"] < trees["Pooled: distance"]).all()
-    groups = differences.disagreements_table(results).Group
-    assert groups.isin(["Iowa's depth", "Median of medians"]).mean() > 0.5
     depths = differences.depth_table(results, simulate("thesis", datasets="iowa", models="adj_tree_depth_10"))
     printed, at_5, at_10 = (
         depths.iloc[:, column].astype(str).str.split().str[0].astype(float) for column in (2, 3, 4)

@@ -122,7 +122,10 @@ def _tree_truth_leaders(evidence: Evidence) -> Finding:
         [ranking.averages(evidence.summary, "tm").index[0] for ranking in pair]
         for pair in ((BIAS_RANKS, BIAS_VALUES), (RMSE_RANKS, RMSE_VALUES))
     )
-    text = f"The two bias rankings are led by {_names(bias)}, and the two RMSE rankings by {_names(rmse)}."
+    text = (
+        f"First place goes to {_names(dict.fromkeys(bias))} in the two bias rankings, and to "
+        f"{_names(dict.fromkeys(rmse))} in the two RMSE rankings."
+    )
     return Finding([*(model == "adj_tree" for model in bias), *(model == "lg_step" for model in rmse)], text)
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from trueprob.report.style import INK, model_label, new_figure
 from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, short_title
 from trueprob.report.thesis.tables import as_appendix
-from trueprob.report.words import number
+from trueprob.report.words import listing, number
 from trueprob.runs import Result
 from trueprob.studies.published import printed_as, published
 from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
@@ -62,8 +62,24 @@ def score_reading(cells: pd.DataFrame) -> str:
     scored = cells[cells.scored]
     return (
         f"Of our {len(scored)} means and medians on the real data sets, {scored.agrees.sum()} "
-        f"({scored.agrees.mean():.0%}) agree with the printed ones to within rounding and Monte Carlo error, and "
-        f"{scored.near.sum()} ({scored.near.mean():.0%}) are within 0.003 or 5% of print."
+        f"({scored.agrees.mean():.1%}) agree with the printed ones to within rounding and Monte Carlo error, and "
+        f"{scored.near.sum()} ({scored.near.mean():.1%}) are within 0.003 or 5% of print."
+    )
+
+
+def run_length_reading(cells: pd.DataFrame) -> str:
+    """Which data sets fall short of the thesis's replicates. Empty if none does."""
+    counts = cells.groupby("dataset", sort=False).replicates.min()
+    if counts.min() >= THESIS.replicates:
+        return ""
+    lengths = listing(
+        f"{count:,} for {listing(map(short_title, names))}"
+        for count, names in counts.groupby(counts).groups.items()
+    )
+    return (
+        f"**This is not the full run.** The thesis has {THESIS.replicates:,} replicates of each scenario, and this "
+        f"page has {lengths}. With fewer, the margin for Monte Carlo error is wider, and a row's RMSE tends to come "
+        "out too low, so the scores will change."
     )
 
 

@@ -11,13 +11,15 @@ from trueprob.report.thesis.comparison import compare
 from trueprob.report.thesis.summaries import FORESTS, overview, select, short_title
 from trueprob.report.words import counted, number, with_error
 from trueprob.runs import Result
-from trueprob.studies.thesis import CELL, bias_rmse_table
+from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
 
 GROUPS = {
-    "Iowa's depth": "of Iowa's adjusted tree",
-    "Median of medians": "a median bias that agrees once it is read as a median of the rows' medians",
-    "Iowa's data": "of other models on Iowa, whose preparation we could recover only nearly",
-    "Unexplained": "a difference that we cannot explain",
+    "Iowa's depth": "These belong to Iowa's adjusted tree.",
+    "Median of medians": "These median biases agree once they are read as medians of the rows' medians.",
+    "Short run": "These RMSEs lie below print in a scenario with fewer replicates than the thesis had. A short run "
+    "errs in that direction ({ref}`measures`), but only the full one can show that this is the cause.",
+    "Iowa's data": "These belong to other models on Iowa, whose preparation we could recover only nearly.",
+    "Unexplained": "We cannot account for these.",
 }
 
 
@@ -102,8 +104,8 @@ def groups_reading(results: Sequence[Result]) -> str:
     """A line for each group of failing cells: how many, how large, and what we make of them."""
     failed = _failures(results)
     lines = [
-        f"- **{group}**: {counted(len(part), 'number')}, each {GROUPS[group]}. The largest is off by "
-        f"{number(part.difference.abs().max() / 1000, 4)}; {part.near.sum()} are near."
+        f"- **{group}** ({len(part)}, of which {part.near.sum()} near). {GROUPS[group]} The largest difference is "
+        f"{number(part.difference.abs().max() / 1000, 4)}."
         for group, part in failed.groupby("group", observed=True)
     ]
     return "\n".join(
@@ -117,7 +119,8 @@ def groups_reading(results: Sequence[Result]) -> str:
 def _failures(results: Sequence[Result]) -> pd.DataFrame:
     failed = _with_other_median(results).query("scored and not agrees")
     iowa = failed.dataset == "iowa"
-    belongs = [iowa & (failed.model == "adj_tree"), failed.other_agrees, iowa]
+    short = (failed.replicates < THESIS.replicates) & (failed.measure == "rmse") & (failed.difference < 0)
+    belongs = [iowa & (failed.model == "adj_tree"), failed.other_agrees, short, iowa]
     *explained, rest = GROUPS
     return failed.assign(group=pd.Categorical(np.select(belongs, explained, rest), list(GROUPS)))
 
