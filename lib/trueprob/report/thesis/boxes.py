@@ -24,7 +24,7 @@ def estimate_boxes(results: Sequence[Result]) -> Figure:
     """Estimates against the truth in bins of 0.05, a panel for each result."""
     columns = min(len(results), 3)
     rows = -(-len(results) // columns)
-    figure, axes = new_figure(rows, columns, height=0.2 + 7.6 * rows / columns, sharex=True, sharey=True)
+    figure, axes = new_figure(rows, columns, height=0.9 + 6.8 * rows / columns, sharex=True, sharey=True)
     for ax, result in zip(np.ravel(axes), results, strict=False):
         histograms = result["estimate_histogram"]
         counts = histograms.sum(axis=1)

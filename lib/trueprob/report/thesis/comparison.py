@@ -72,10 +72,11 @@ def run_length_reading(cells: pd.DataFrame) -> str:
     counts = cells.groupby("dataset", sort=False).replicates.min()
     if counts.min() >= THESIS.replicates:
         return ""
-    lengths = listing(
-        f"{count:,} for {listing(map(short_title, names))}"
-        for count, names in counts.groupby(counts).groups.items()
+    lengths = "".join(
+        f"{count:,} for {listing(map(short_title, names))}, and "
+        for count, names in counts[counts > counts.min()].groupby(counts).groups.items()
     )
+    lengths += f"{counts.min():,} for the other data sets" if lengths else f"{counts.min():,}"
     return (
         f"**This is not the full run.** The thesis has {THESIS.replicates:,} replicates of each scenario, and this "
         f"page has {lengths}. With fewer, the margin for Monte Carlo error is wider, and a row's RMSE tends to come "
