@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-live test-site lint benchmark environment
+.PHONY: book test test-live test-site lint full-run benchmark environment
 
 book: environment
 	$(BIN)/trueprob book
@@ -21,6 +21,18 @@ lint: environment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Brings the committed thesis results to 1,000 replicates, a data set at a time. Needs the data sets.
+DATASETS ?= german census hmeq marketing bank churn internet iowa loan
+THESIS := $(BIN)/trueprob simulate thesis --store outputs/results
+full-run: environment
+	set -e; for dataset in $(DATASETS); do \
+		models=lg,lg_step,tree,adj_tree,rf,adj_rf,constant; \
+		[ $$dataset != iowa ] || models=$$models,adj_tree_depth_10; \
+		$(THESIS) --dataset $$dataset --model $$models --replicates 1000; \
+		rm -f outputs/results/thesis/$$dataset.*.seed1.n100.npz; \
+		$(THESIS) --table outputs/tables/thesis_bias_rmse.csv; \
+	done
 
 # Needs R (randomForest, ranger), Weka, the data sets and an idle machine.
 benchmark: environment

@@ -19,7 +19,7 @@ Timing = tuple[str, str, str, float, float]
 """The work, the data set, the peer, its seconds, and ours."""
 
 STEPWISE_DATASETS = ("iowa", "marketing", "churn")
-"""The real data sets on which R is quickest."""
+"""With few columns, since R takes minutes even on these."""
 
 
 def forests() -> Iterator[Timing]:

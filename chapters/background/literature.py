@@ -248,8 +248,10 @@ if default_run:
 # converse fails in a program that people run.
 #
 # In a pure leaf the vote and the share are the same number, so a forest that can split down to pure leaves
-# escapes this effect. It appears when many rows have the same predictors, or when `nodesize` is raised, which
-# is the usual remedy for a noisy forest.
+# escapes this effect. Leaves stay mixed when many rows have the same predictors. They also do when none of the
+# few predictors drawn at a node varies within it, since `randomForest` then gives up on the node; that is common
+# with categories and a small `mtry`. And they do when `nodesize` is raised, which is the usual remedy for a noisy
+# forest.
 
 # %%
 rows = demonstrations.votes_by_node_size(dataset, replicates, seed)

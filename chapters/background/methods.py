@@ -423,6 +423,6 @@ if default_run:
 #
 # - The AUC, lift and quantile strata use only the order of the probabilities. Weights, fixed thresholds and expected
 #   profits use the values, so the AUC cannot certify a model for them.
-# - A method that needs only the order still needs the *right* order, which a fitted model does not supply.
+# - A method that needs only the order still needs the *right* order, which a fitted model may not supply.
 # - To judge a model for these uses, we need to know how far each $\hat p_i$ is from $p_i$. That is what the
 #   experiment of {doc}`/thesis/design` measures.

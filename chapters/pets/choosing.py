@@ -37,9 +37,9 @@ show.figure(
 )
 
 # %% [markdown]
-# Two points in {numref}`fig-zhang-8` are readings of ours. The text is unclear about data with both kinds of
-# column; we send it to bagging, a reading recovered by matching the paper's own count of successes. And
-# where the text offers C4.5 or C4.4, our guess is the first.
+# Two points in {numref}`fig-zhang-8` are readings of ours. We had the diagram's description and not the diagram.
+# Separable data with both kinds of column goes to bagging, as the paper's second conjecture states; that reading
+# also gives the paper's own count of successes. And where the text offers C4.5 or C4.4, our guess is the first.
 #
 # ## The rule as a function
 #

@@ -93,13 +93,13 @@ show.table(
 show.text(differences.paired_reading())
 
 # %% [markdown]
-# What is left must lie between the thesis's description and what it ran. We tried two other readings of
-# it. We found both *by looking for a match*, so they are conjectures, and we have not used them to raise the
-# score.
+# So the estimators are not the cause, in these cases at least. The check says nothing about our preparation of
+# the data, which R was handed too, or about our reading of the thesis. We tried two other readings. We found
+# both *by looking for a match*, so they are conjectures, and we have not used them to raise the score.
 #
 # ### The median bias seems to be a median of medians
 #
-# The thesis says that its bias tables summarise the individual errors, and we take their pooled median. But one
+# We read the thesis's bias tables as summaries of the individual errors, and take their pooled median. But one
 # could also take each row's median error first, and then the median over rows. For a model whose errors are
 # symmetric the two hardly differ. For a tree, whose estimate for a row jumps between a few values, they do.
 
@@ -124,6 +124,7 @@ show.table(
     "Iowa's Adj Tree at the printed depth and at depth 10, times 1,000.",
     digits=1,
 )
+show.text(differences.depth_reading(results, deeper))
 
 # %% [markdown]
 # ### Every number that fails the rule
@@ -184,8 +185,8 @@ show.text(contest.tree_truth_reading(summary, evidence.summary))
 as_conjectured = differences.with_deeper_tree(summary, deeper)
 without_census = as_conjectured.query("dataset != 'census'")
 show.text(f"""
-These figures give Iowa's Adj Tree its printed depth. Suppose that it had depth 10, as it seems to have had in the
-thesis. By the median, LG then {contest.standing(as_conjectured, "lg", "median_rmse")} on all nine data sets, and
+These figures give Iowa's Adj Tree its printed depth. Suppose that it had depth 10, which comes closer to
+print. By the median, LG then {contest.standing(as_conjectured, "lg", "median_rmse")} on all nine data sets, and
 {contest.standing(without_census, "lg", "median_rmse")} without the census. LG Step
 {contest.standing(without_census, "lg_step", "median_rmse")} without the census, and by overall RMSE it
 {contest.standing(without_census, "lg_step", "overall_rmse")}.
@@ -194,10 +195,12 @@ thesis. By the median, LG then {contest.standing(as_conjectured, "lg", "median_r
 # %% [markdown]
 # ## The claims, one by one
 #
-# We put each claim of the thesis's discussion and conclusion in our own words, and split it into conditions that
-# the eight real data sets can meet or fail. It *holds* if all are met, and holds *in part* if some are. Unlike
-# the scoring rule, these conditions are our judgement, made with the printed results in view. The evidence is
-# there for readers who would draw the lines elsewhere.
+# We put each claim of the thesis's discussion and conclusion in our own words, and split it into conditions
+# that the eight real data sets can meet or fail. It *holds* if all are met, and holds *in part* if some are. A
+# claim that one model beats another on average is tried on the thesis's median RMSE, and also on mean and
+# overall RMSE. Where the question is who leads, a tie within Monte Carlo error counts for the thesis. Unlike
+# the scoring rule, these conditions are our judgement, made with the printed results and ours in view. The
+# evidence is there for readers who would draw the lines elsewhere.
 
 # %%
 show.table(
@@ -286,7 +289,7 @@ show.table(
 # | How does LG score a category unseen in training? | As the first category | Our guess |
 # | What becomes of a fit that does not converge? | It is kept | Our guess |
 # | Do the forests see text columns as categories? | Yes, as R factors | Our guess |
-# | What is the median bias a median of? | All errors pooled; but see {numref}`tab-radatz-medians` | Stated |
+# | What is the median bias a median of? | All errors pooled; but see {numref}`tab-radatz-medians` | Our guess |
 #
 # ## Slips that we noticed
 #

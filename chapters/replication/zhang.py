@@ -39,7 +39,7 @@ show.text(f"""
     {counted(len(sets), "data set")}. Of the {len(cells)} winner cells, {exact} are exact, {overlapping}
     overlap and {contradicting} contradict the paper. Its four conjectures fare as follows.
 """)
-show.text("\n".join(f"{n}. {findings.CONJECTURES[n]}: **{outcome}**." for n, outcome in verdict.items()))
+show.text(findings.verdict_list(verdict, comparisons))
 
 # %% [markdown]
 # ## Separability

@@ -77,9 +77,10 @@ show.provenance(results, "The worked replicate was computed now. The summaries o
 #   search. With `cp = -1` nothing is pruned.
 #
 # RF
-# : A random forest {cite:p}`breiman2001` with `randomForest`'s defaults: 500 trees grown to purity, each split
-#   chosen among $\lfloor\sqrt{k}\rfloor$ of the $k$ predictors. The estimate is the *share of trees that vote*
-#   for the event.
+# : A random forest {cite:p}`breiman2001` with `randomForest`'s defaults: 500 unpruned trees, each split
+#   chosen among $\lfloor\sqrt{k}\rfloor$ of the $k$ predictors. A node is split until it is pure, or until none of
+#   the predictors drawn for it varies there, which happens early when most are categories. The estimate is the
+#   *share of trees that vote* for the event.
 #
 # Adj RF
 # : The same, with the number of trees (`ntree`), the size at which a node is left unsplit (`nodesize`) and the
@@ -129,8 +130,8 @@ show.provenance(results, "The worked replicate was computed now. The summaries o
 #
 # Another seed would give slightly different figures. The number in brackets after a mean or median is its
 # Monte Carlo standard error. It comes from a bootstrap that resamples whole replicates, in at most 50 groups,
-# because errors within a replicate share a fitted model and are far from independent. Minima and maxima have no
-# such error: they keep growing with the number of replicates.
+# because errors within a replicate share a fitted model and are far from independent. We give none for minima and
+# maxima, whose very size depends on the number of replicates.
 #
 # A row is in validation in about one replicate in five. With few replicates, {eq}`eq-row-rmse` is therefore the
 # root of a mean of very few squares, which is too low on average; the standard error does not cover that. Each

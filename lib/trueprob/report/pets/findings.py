@@ -1,6 +1,6 @@
 """Results across the data sets, put into words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -108,6 +108,21 @@ def contradictions(cells: pd.DataFrame) -> str:
     )
 
 
+def verdict_list(verdicts: Mapping[int, str], claims: pd.DataFrame) -> str:
+    """A line for each conjecture, which says if some of its support is slight."""
+    lines = []
+    for conjecture, verdict in verdicts.items():
+        own = claims[claims["conjecture"] == conjecture]
+        thin = len(_thin(own))
+        caveat = f"; the margin is under one data set in {thin} of its {len(own)} comparisons" if thin else ""
+        lines.append(f"{conjecture}. {CONJECTURES[conjecture]}: **{verdict}**{caveat}.")
+    return "\n".join(lines)
+
+
+def _thin(claims: pd.DataFrame) -> pd.DataFrame:
+    return claims[claims["holds"] & (claims["wins"] - claims["losses"] < 1)]
+
+
 def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
     """One conjecture's verdict, with the claims that fail and those that hold on little evidence."""
 
@@ -118,7 +133,7 @@ def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
         )
 
     tested = claims[claims["sets"] > 0]
-    failed, thin = tested[~tested["holds"]], tested[tested["holds"] & (tested["wins"] - tested["losses"] < 1)]
+    failed, thin = tested[~tested["holds"]], _thin(tested)
     parts = [f"**Conjecture {conjecture} is {verdict}.** *{CONJECTURES[conjecture]}.*"]
     if len(tested) == 1:
         parts.append(f"The record is {as_record(tested[['wins', 'losses', 'ties']].iloc[0])}.")

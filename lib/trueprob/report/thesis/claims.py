@@ -16,9 +16,25 @@ from trueprob.measures.errors import TRUTH_BINS, overall_rmse
 from trueprob.report.style import model_label
 from trueprob.report.thesis.contest import RMSE_KINDS, average, logistic_wins
 from trueprob.report.thesis.mechanisms import rmse_by_node_size
-from trueprob.report.thesis.rankings import BIAS_RANKS, BIAS_VALUES, RANKINGS, RMSE_RANKS, RMSE_VALUES
+from trueprob.report.thesis.rankings import (
+    BIAS_RANKS,
+    BIAS_VALUES,
+    RANKINGS,
+    RMSE_RANKS,
+    RMSE_VALUES,
+    TIE_ERRORS,
+)
 from trueprob.report.thesis.settings import choices
-from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, by_model, overview, real, select
+from trueprob.report.thesis.summaries import (
+    FORESTS,
+    LOGISTIC,
+    TREE_BASED,
+    by_model,
+    overview,
+    real,
+    select,
+    short_title,
+)
 from trueprob.report.words import listing, number
 from trueprob.runs import Result
 from trueprob.studies.models import THESIS_TRUTHS
@@ -81,6 +97,27 @@ def _figures(values: pd.Series) -> str:
     return listing(f"{number(value, 1)} for {model_label(model)}" for model, value in values.items())
 
 
+def _leaders(values: pd.Series, errors: pd.Series) -> list[str]:
+    """The model with the lowest value, then those within Monte Carlo error of it."""
+    best, spread = values.idxmin(), errors.fillna(0)
+    close = values - values[best] <= TIE_ERRORS * np.hypot(spread, spread[best])
+    return list(values[close].sort_values().index)
+
+
+def _beats_on_average(evidence: Evidence, truth: str, model: str, rivals: list[str]) -> Finding:
+    """A condition for each kind of RMSE."""
+    met, comparisons = [], []
+    for kind, label in RMSE_KINDS.items():
+        means = average(evidence.summary, truth, kind).loc[[model, *rivals]]
+        rival, leaders = means.value[rivals].idxmin(), _leaders(means.value, means.mcse)
+        met.append(model in leaders)
+        tie = ", a tie" if {model, rival} <= set(leaders) else ""
+        comparisons.append(
+            f"{label}: {means.value[model]:.1f} against {model_label(rival)}'s {means.value[rival]:.1f}{tie}."
+        )
+    return Finding(met, " ".join(comparisons))
+
+
 def _podium(evidence: Evidence) -> Finding:
     orders = [list(ranking.averages(evidence.summary, "lgm").index[:3]) for ranking in RANKINGS]
     met = [order == ["lg", "lg_step", "adj_tree"] for order in orders]
@@ -111,51 +148,46 @@ def _few_values(evidence: Evidence) -> Finding:
 
 
 def _steady_tree(evidence: Evidence) -> Finding:
-    rmse, spread = (evidence.mean("lgm", column)[["tree", *FORESTS]] for column in ("median_rmse", "spread"))
-    met = [*(rmse.tree < rmse[FORESTS]), *(spread.tree < spread[FORESTS])]
-    text = f"Average median RMSE is {_figures(rmse)}. A row's estimate has a standard deviation of {_figures(spread)}."
-    return Finding(met, text)
+    met, text = _beats_on_average(evidence, "lgm", "tree", FORESTS)
+    spread = evidence.mean("lgm", "spread")[["tree", *FORESTS]]
+    steadier = (1 + MATERIAL) * spread.tree < spread[FORESTS]
+    return Finding(
+        [*met, *steadier], f"{text} A row's estimate has a standard deviation of {_figures(spread)}."
+    )
 
 
 def _tree_truth_leaders(evidence: Evidence) -> Finding:
     bias, rmse = (
-        [ranking.averages(evidence.summary, "tm").index[0] for ranking in pair]
+        [
+            _leaders(table.average, table.mcse)
+            for table in (one.averages(evidence.summary, "tm") for one in pair)
+        ]
         for pair in ((BIAS_RANKS, BIAS_VALUES), (RMSE_RANKS, RMSE_VALUES))
     )
-    text = (
-        f"First place goes to {_names(dict.fromkeys(bias))} in the two bias rankings, and to "
-        f"{_names(dict.fromkeys(rmse))} in the two RMSE rankings."
+    text = " ".join(
+        f"Table {ranking.number} is led by {_names(leaders)}."
+        for ranking, leaders in zip(
+            (BIAS_RANKS, BIAS_VALUES, RMSE_RANKS, RMSE_VALUES), bias + rmse, strict=True
+        )
     )
-    return Finding([*(model == "adj_tree" for model in bias), *(model == "lg_step" for model in rmse)], text)
+    return Finding([*("adj_tree" in first for first in bias), *("lg_step" in first for first in rmse)], text)
 
 
 def _wins_under_tree_truth(model: str) -> Callable[[Evidence], Finding]:
-    def test(evidence: Evidence) -> Finding:
-        met, comparisons = [], []
-        for kind, label in RMSE_KINDS.items():
-            means = average(evidence.summary, "tm", kind).value
-            rival = means[TREE_BASED].idxmin()
-            met.append(means[model] < means[rival])
-            comparisons.append(
-                f"{label}: {means[model]:.1f} against {model_label(rival)}'s {means[rival]:.1f}."
-            )
-        return Finding(met, " ".join(comparisons))
-
-    return test
+    return lambda evidence: _beats_on_average(evidence, "tm", model, TREE_BASED)
 
 
 def _forests_like_extremes(evidence: Evidence) -> Finding:
-    shares, handicap = evidence.truth_shares(), evidence.forest_handicap()
-    extreme = shares[[0, TRUTH_BINS - 1]].sum(axis=1).loc[handicap.index]
-    correlations = [spearmanr(extreme[truth], handicap[truth]).statistic for truth in THESIS_TRUTHS]
+    handicap = evidence.forest_handicap()["tm"]
+    extreme = evidence.truth_shares().loc["tm"][[0, TRUTH_BINS - 1]].sum(axis=1)[handicap.index]
+    correlation = spearmanr(extreme, handicap).statistic
     ahead = handicap[extreme > 0.5] < 1
     text = (
-        "The more true probabilities lie within 0.05 of 0 or 1, the better RF does against LG if the rank "
-        f"correlation with their RMSE ratio is negative: it is {number(correlations[0], 2)} under the LGM and "
-        f"{number(correlations[1], 2)} under the TM. Of the {len(ahead)} scenarios where most are that extreme, RF "
-        f"beats LG in {ahead.sum()}."
+        f"Most true probabilities lie within 0.05 of 0 or 1 in {len(ahead)} data sets, and RF's overall RMSE is below "
+        f"LG's in {ahead.sum()} of those. Over all eight, that share has a rank correlation of "
+        f"{number(correlation, 2)} with the ratio of RF's RMSE to LG's."
     )
-    return Finding([*(value < 0 for value in correlations), ahead.all()], text)
+    return Finding([correlation < 0, ahead.all()], text)
 
 
 def _nodesize_is_idle(evidence: Evidence) -> Finding:
@@ -189,11 +221,14 @@ def _own_settings_fail(evidence: Evidence) -> Finding:
 
 def _missing_values_are_no_obstacle(evidence: Evidence) -> Finding:
     imputed = evidence.summary.query("dataset in ['hmeq', 'internet']")
-    wins = {truth: logistic_wins(imputed, truth, "median_rmse") for truth in THESIS_TRUTHS}
+    wins = {
+        truth: logistic_wins(imputed, truth, "median_rmse", ["lg"])
+        & logistic_wins(imputed, truth, "median_rmse", ["lg_step"])
+        for truth in THESIS_TRUTHS
+    }
     counts = listing(f"{won.sum()} of 2 under the {truth.upper()}" for truth, won in wins.items())
-    return Finding(
-        pd.concat(wins), f"On HMEQ and internet, a logistic model has the lowest median RMSE in {counts}."
-    )
+    text = f"HMEQ and internet have imputed values. Both logistic models lead by median RMSE in {counts}."
+    return Finding([pd.concat(wins).any()], text)
 
 
 def _product_rescues_circle(evidence: Evidence) -> Finding:
@@ -235,10 +270,10 @@ def _imbalance_is_idle(evidence: Evidence) -> Finding:
 
 
 def _small_sets_favour_trees(evidence: Evidence) -> Finding:
-    winners = by_model(evidence.summary, "tm", "median_rmse").idxmin(axis=1)[["hmeq", "german", "bank"]]
-    return Finding(
-        winners.isin(["adj_tree", "adj_rf"]), f"The winners there are, in that order, {_names(winners)}."
-    )
+    values, errors = (by_model(evidence.summary, "tm", name) for name in ("median_rmse", "median_rmse_mcse"))
+    leaders = {name: _leaders(values.loc[name], errors.loc[name]) for name in ("hmeq", "german", "bank")}
+    text = " ".join(f"{short_title(name)} is led by {_names(first)}." for name, first in leaders.items())
+    return Finding([bool({"adj_tree", "adj_rf"} & set(first)) for first in leaders.values()], text)
 
 
 def _trees_vary_more(evidence: Evidence) -> Finding:
@@ -251,12 +286,17 @@ def _trees_vary_more(evidence: Evidence) -> Finding:
 
 
 def _trees_are_inferior(evidence: Evidence) -> Finding:
-    lgm, tm = (logistic_wins(evidence.summary, truth, "median_rmse") for truth in THESIS_TRUTHS)
+    met, counts = [], []
+    for truth in THESIS_TRUTHS:
+        errors = [by_model(evidence.summary, truth, kind) for kind in RMSE_KINDS]
+        wins = [rmse[LOGISTIC].min(axis=1) < rmse[["tree", "adj_tree"]].min(axis=1) for rmse in errors]
+        met += [won.mean() > 0.5 for won in wins]
+        counts.append(f"{listing(won.sum() for won in wins)} under the {truth.upper()}")
     text = (
-        f"By median RMSE the better logistic model beats all four trees and forests on {lgm.sum()} of {len(lgm)} "
-        f"data sets under the LGM, and on {tm.sum()} under the TM."
+        "By median, mean and overall RMSE, the better logistic model beats the better single tree on this many of "
+        f"the eight data sets: {'; '.join(counts)}."
     )
-    return Finding([lgm.mean() > 0.5, tm.mean() > 0.5], text)
+    return Finding(met, text)
 
 
 _PLACES, _AVERAGES = "{numref}`tab-radatz-real-places`", "{numref}`tab-radatz-tree-truth`"
@@ -268,7 +308,9 @@ CLAIMS = (
     Claim("The logistic models lead by far under the LGM, and by less under the TM.", _wide_gap, _PLACES),
     Claim("Under the LGM, both forests are among the last three.", _forests_trail, _PLACES),
     Claim("The default tree gives only a few distinct probabilities.", _few_values, _SPREAD),
-    Claim("Under the LGM, the default tree beats the forests, as it varies less.", _steady_tree, _SPREAD),
+    Claim(
+        "Under the LGM, the default tree beats the forests, as it varies much less.", _steady_tree, _SPREAD
+    ),
     Claim(
         "Under the TM, Adj Tree has the least bias and LG Step the least RMSE.", _tree_truth_leaders, _PLACES
     ),
@@ -278,7 +320,11 @@ CLAIMS = (
         _AVERAGES,
     ),
     Claim("Even under the TM, LG Step beats them on average.", _wins_under_tree_truth("lg_step"), _AVERAGES),
-    Claim("Forests do well when most true probabilities are near 0 or 1.", _forests_like_extremes, _CONTEST),
+    Claim(
+        "Under the TM, forests do well when almost all true probabilities are near 0 or 1.",
+        _forests_like_extremes,
+        _CONTEST,
+    ),
     Claim("A forest's node size makes little difference.", _nodesize_is_idle, _SIZES),
     Claim("A small `minsplit` makes a tree's probabilities worse.", _small_minsplit_harms, _SIZES),
     Claim(
@@ -287,7 +333,7 @@ CLAIMS = (
         "{doc}`/thesis/results/internet`",
     ),
     Claim(
-        "With missing values imputed, logistic regression still wins.",
+        "Logistic regression can still win when missing values are imputed.",
         _missing_values_are_no_obstacle,
         _CONTEST,
     ),
@@ -295,13 +341,13 @@ CLAIMS = (
     Claim("A high AUC does not vouch for the probabilities.", _auc_misleads, _SEARCHES),
     Claim("Class imbalance does not favour one kind of model.", _imbalance_is_idle, _CONTEST),
     Claim(
-        "Under the TM, an adjusted tree or forest wins on HMEQ, German and bank.",
+        "Under the TM, an adjusted tree or forest wins on the three smallest and widest data sets.",
         _small_sets_favour_trees,
         _CONTEST,
     ),
     Claim("Trees and forests give more variable estimates than logistic models.", _trees_vary_more, _SPREAD),
     Claim(
-        "Trees are inferior to logistic regression for estimating probabilities.",
+        "Single trees are inferior to logistic regression for estimating probabilities.",
         _trees_are_inferior,
         _CONTEST,
     ),

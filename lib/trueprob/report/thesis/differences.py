@@ -1,6 +1,7 @@
 """Why some of our numbers differ from the thesis's: checks against R, and other readings of its text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from trueprob.report.thesis.comparison import compare
 from trueprob.report.thesis.summaries import FORESTS, overview, select, short_title
 from trueprob.report.words import counted, number, with_error
 from trueprob.runs import Result
-from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
+from trueprob.studies.thesis import CELL, THESIS
 
 GROUPS = {
     "Iowa's depth": "These belong to Iowa's adjusted tree.",
@@ -66,18 +67,34 @@ def medians_table(results: Sequence[Result]) -> pd.DataFrame:
 
 def depth_table(results: Sequence[Result], deeper: Sequence[Result]) -> pd.DataFrame:
     """Iowa's printed RMSEs of Adj Tree beside ours at two depths."""
-    centres = "measure == 'rmse' and statistic in ['mean', 'median']"
-    cells = compare(select(results, dataset="iowa", model="adj_tree")).query(centres)
-    at_ten = bias_rmse_table(deeper).query(centres)
+    cells, at_ten = _at_two_depths(results, deeper)
     return pd.DataFrame(
         {
             "Truth": cells.truth.str.upper(),
             "Row RMSE": cells.statistic,
             "Printed": cells.printed.astype(int),
             "Ours, depth 5": list(map(with_error, cells.ours, cells.mcse)),
-            "Ours, depth 10": list(map(with_error, at_ten.value_x1000, at_ten.mcse_x1000)),
+            "Ours, depth 10": list(map(with_error, at_ten.ours, at_ten.mcse)),
         }
     )
+
+
+def depth_reading(results: Sequence[Result], deeper: Sequence[Result]) -> str:
+    at_five, at_ten = _at_two_depths(results, deeper)
+    return (
+        f"The largest difference from print is {at_five.difference.abs().max() / 1000:.3f} at depth 5 and "
+        f"{at_ten.difference.abs().max() / 1000:.3f} at depth 10. At depth 10, {at_ten.agrees.sum()} of the "
+        f"{len(at_ten)} numbers would pass the rule."
+        + ("" if at_ten.agrees.all() else " So a greater depth is not the whole explanation.")
+    )
+
+
+def _at_two_depths(results: Sequence[Result], deeper: Sequence[Result]) -> list[pd.DataFrame]:
+    renamed = [Result(replace(one.key, model="adj_tree"), one.arrays) for one in deeper]
+    return [
+        compare(trees).query("measure == 'rmse' and scored")
+        for trees in (select(results, dataset="iowa", model="adj_tree"), renamed)
+    ]
 
 
 def with_deeper_tree(summary: pd.DataFrame, deeper: Sequence[Result]) -> pd.DataFrame:

@@ -97,12 +97,16 @@ RANKINGS = (BIAS_RANKS, RMSE_RANKS, BIAS_VALUES, RMSE_VALUES)
 
 
 def marked_ranks(values: pd.Series, errors: pd.Series) -> pd.Series:
-    """Ranks as text, lowest value first. `=` marks one that is within Monte Carlo error of another."""
+    """Ranks as text, lowest value first. `=` marks one that is within Monte Carlo error of another.
+
+    Equal values share their mean rank, as they do in the averages.
+    """
     ours, spread = values.to_numpy(), errors.fillna(0).to_numpy()
     close = np.abs(ours[:, None] - ours) <= TIE_ERRORS * np.hypot(spread[:, None], spread)
-    ranks = rankdata(ours, method="min")
+    ranks = rankdata(ours)
     return pd.Series(
-        [f"{rank}{'=' * int(n > 1)}" for rank, n in zip(ranks, close.sum(axis=1), strict=True)], values.index
+        [f"{rank:g}{'=' * int(n > 1)}" for rank, n in zip(ranks, close.sum(axis=1), strict=True)],
+        values.index,
     )
 
 
