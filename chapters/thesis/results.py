@@ -7,7 +7,7 @@
 # %% tags=["parameters"]
 dataset = "german"
 replicates = None  # as many as are stored
-draws = None  # of each grid search, likewise
+draws = None  # of each grid search; the page shows the first
 seed = 1
 
 # %%
@@ -19,10 +19,13 @@ from trueprob.report.thesis import boxes, readings, settings, tables
 from trueprob.report.thesis.summaries import select
 from trueprob.studies.models import THESIS_MODELS, WITH_BASELINE
 from trueprob.studies.published import printed_as
+from trueprob.studies.study import DEFAULT_SEED
 from trueprob.studies.thesis import THESIS
 
 require_known("data set", dataset, THESIS.all_datasets)
 results = simulate("thesis", datasets=dataset, models=WITH_BASELINE, replicates=replicates, seed=seed)
+if draws is None and seed != DEFAULT_SEED:
+    draws = 1
 searches = simulate("tuning", datasets=dataset, replicates=draws, seed=seed)
 
 title = CATALOGUE[dataset].title

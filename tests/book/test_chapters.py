@@ -45,7 +45,7 @@ def test_a_chapter_recomputes_with_its_own_interpreter_and_keeps_its_links(comma
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
     committed = [hashlib.sha256(path.read_bytes()).digest() for path in committed_store().paths()]
 
-    parameters = ("-p", "replicates", 3, "-p", "seed", 7, "-p", "draws", 1)
+    parameters = ("-p", "replicates", 3, "-p", "seed", 7)
     status, *_ = command(
         "chapter", "results", *parameters, "--out", tmp_path / "out", "--store", tmp_path / "new"
     )
