@@ -47,7 +47,7 @@ show.provenance(results)
 #
 # where $s$ is our Monte Carlo standard error and $R$ our number of replicates. The first term is the print's
 # rounding. The second is three standard errors of the difference between our run and an independent one of 1,000
-# replicates. If the two studies were the same experiment, hardly any number would fail.
+# replicates. If the two studies were the same experiment, run as long, hardly any number would fail.
 #
 # That is a severe test: with a thousand replicates it detects differences that would matter to nobody. So we
 # also say whether a number is **near**, that is, within 0.003 or 5% of print. This is a description and not a

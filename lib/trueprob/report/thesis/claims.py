@@ -165,7 +165,7 @@ def _tree_truth_leaders(evidence: Evidence) -> Finding:
         for pair in ((BIAS_RANKS, BIAS_VALUES), (RMSE_RANKS, RMSE_VALUES))
     )
     text = " ".join(
-        f"Table {ranking.number} is led by {_names(leaders)}."
+        f"Our Table {ranking.number} is led by {_names(leaders)}."
         for ranking, leaders in zip(
             (BIAS_RANKS, BIAS_VALUES, RMSE_RANKS, RMSE_VALUES), bias + rmse, strict=True
         )
@@ -319,7 +319,11 @@ CLAIMS = (
         _wins_under_tree_truth("lg"),
         _AVERAGES,
     ),
-    Claim("Even under the TM, LG Step beats them on average.", _wins_under_tree_truth("lg_step"), _AVERAGES),
+    Claim(
+        "Even under the TM, LG Step beats them on average.",
+        _wins_under_tree_truth("lg_step"),
+        f"{_AVERAGES}, and the text below it for the part that Iowa's depth plays",
+    ),
     Claim(
         "Under the TM, forests do well when almost all true probabilities are near 0 or 1.",
         _forests_like_extremes,
