@@ -22,7 +22,7 @@ from trueprob.report.thesis.rankings import (
     RANKINGS,
     RMSE_RANKS,
     RMSE_VALUES,
-    TIE_ERRORS,
+    ties,
 )
 from trueprob.report.thesis.settings import choices
 from trueprob.report.thesis.summaries import (
@@ -99,8 +99,7 @@ def _figures(values: pd.Series) -> str:
 
 def _leaders(values: pd.Series, errors: pd.Series) -> list[str]:
     """The model with the lowest value, then those within Monte Carlo error of it."""
-    best, spread = values.idxmin(), errors.fillna(0)
-    close = values - values[best] <= TIE_ERRORS * np.hypot(spread, spread[best])
+    close = ties(values, errors.fillna(0))[values.idxmin()]
     return list(values[close].sort_values().index)
 
 

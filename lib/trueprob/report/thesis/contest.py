@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from trueprob.report.style import GREY, model_colour, model_label, new_figure
-from trueprob.report.thesis.rankings import TIE_ERRORS
+from trueprob.report.thesis.rankings import ties
 from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, by_model, short_title
 from trueprob.report.words import counted, listing, with_error
 from trueprob.studies.models import THESIS_TRUTHS
@@ -111,7 +111,7 @@ def standing(summary: pd.DataFrame, model: str, kind: str) -> str:
     means = average(summary, "tm", kind)
     rival = means.value[TREE_BASED].idxmin()
     lead = means.value[rival] - means.value[model]
-    if abs(lead) <= TIE_ERRORS * np.hypot(means.mcse[rival], means.mcse[model]):
+    if ties(means.value, means.mcse).loc[model, rival]:
         return f"is within Monte Carlo error of {model_label(rival)}"
     return f"{'leads' if lead > 0 else 'trails'} {model_label(rival)} by {abs(lead) / 1000:.4f}"
 

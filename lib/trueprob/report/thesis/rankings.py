@@ -96,14 +96,19 @@ RMSE_VALUES = Ranking("3.13", "rmse", of_ranks=False)
 RANKINGS = (BIAS_RANKS, RMSE_RANKS, BIAS_VALUES, RMSE_VALUES)
 
 
+def ties(values: pd.Series, errors: pd.Series) -> pd.DataFrame:
+    """For each pair of models, whether their values are within Monte Carlo error of each other."""
+    ours, spread = values.to_numpy(), errors.to_numpy()
+    close = np.abs(ours[:, None] - ours) <= TIE_ERRORS * np.hypot(spread[:, None], spread)
+    return pd.DataFrame(close, values.index, values.index)
+
+
 def marked_ranks(values: pd.Series, errors: pd.Series) -> pd.Series:
     """Ranks as text, lowest value first. `=` marks one that is within Monte Carlo error of another.
 
     Equal values share their mean rank, as they do in the averages.
     """
-    ours, spread = values.to_numpy(), errors.fillna(0).to_numpy()
-    close = np.abs(ours[:, None] - ours) <= TIE_ERRORS * np.hypot(spread[:, None], spread)
-    ranks = rankdata(ours)
+    ranks, close = rankdata(values), ties(values, errors.fillna(0))
     return pd.Series(
         [f"{rank:g}{'=' * int(n > 1)}" for rank, n in zip(ranks, close.sum(axis=1), strict=True)],
         values.index,
