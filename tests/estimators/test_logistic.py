@@ -139,6 +139,24 @@ def test_products_pair_all_numbers_and_square_those_with_three_values():
     assert names == ["a^2", "a:skewed", "a:flag", "skewed^2", "skewed:flag"]
 
 
+def test_third_order_terms_leave_out_the_powers_that_a_column_cannot_have():
+    X = pd.DataFrame({"a": [0, 1, 2, 3], "three": [0, 1, 2, 2], "flag": [0, 1, 0, 1]})
+    terms = {term.name: term.numbers(encode(X)).tolist() for term in product_terms(encode(X), [], order=3)}
+    assert list(terms)[5:] == ["a^3", "a^2:three", "a^2:flag", "a:three^2", "a:three:flag", "three^2:flag"]
+    assert terms["a^2:three"] == [0, 1, 8, 18]
+
+
+def test_a_third_order_search_finds_a_cubic_and_fits_it_as_statsmodels_does():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(-1.5, 1.5, (2000, 2)), columns=["a", "b"])
+    y = (rng.random(2000) < expit(X.a**2 * X.b - X.b**3 / 2)).to_numpy(int)
+    model = StepwiseLogistic(interactions=True, order=3).fit(X, y)
+    assert {"a^2:b", "b^3"} <= set(model.terms_)
+    columns = X.assign(**{term: X.eval(term.replace("^", "**").replace(":", "*")) for term in model.terms_})
+    theirs = sm.GLM(y, sm.add_constant(columns[list(model.terms_)]), sm.families.Binomial()).fit()
+    np.testing.assert_allclose(model.predict_proba(X)[:, 1], theirs.fittedvalues, atol=1e-7)
+
+
 def test_a_product_does_not_protect_its_parts_and_can_be_ruled_out():
     X = pd.DataFrame([[-1, -1], [-1, 1], [1, -1], [1, 1]] * 10, columns=["a", "b"])
     y = (X["a"] == X["b"]) ^ (X.index < 8)
@@ -197,6 +215,7 @@ def test_few_rows_and_many_products_give_probabilities(rows):
     ("settings", "message"),
     [
         ({"interactions": "yes"}, "interactions must be True or False"),
+        ({"order": 4}, "order must be 2 or 3"),
         ({"no_products": "a"}, "must be a list of column names"),
         ({"no_products": ["c"]}, "names 'c', but the columns are a, b, skewed, flag, group"),
     ],

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import BinaryClassifier, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
 from trueprob.estimators.glm.design import Design
@@ -84,18 +84,20 @@ class StepwiseLogistic(Logistic):
         interactions: Also start from the product of every pair of numeric columns and the square of each with
             more than two values, less the aliased ones. A product does not protect its parts from removal.
         no_products: Names of columns to keep out of the products and squares.
+        order: With `interactions`, the most columns in one product. At 3, cubes and products of three join in.
     """
 
-    def __init__(self, interactions: bool = False, no_products: Sequence[str] = ()) -> None:
+    def __init__(self, interactions: bool = False, no_products: Sequence[str] = (), order: int = 2) -> None:
         self.interactions = interactions
         self.no_products = no_products
+        self.order = order
 
     def _choose_terms(self, table: Encoded, events: NDArray[np.int64]) -> list[Term]:
         self._check_parameters([column.name for column in table.columns])
         terms = main_terms(table)
         mains = len(terms)
         if self.interactions:
-            terms += product_terms(table, self.no_products)
+            terms += product_terms(table, self.no_products, self.order)
         design = Design(table, terms)
         _, kept = design.span(range(len(terms)))
         scope = [term for term, columns in enumerate(design.positions) if term < mains or kept[columns].all()]
@@ -104,6 +106,8 @@ class StepwiseLogistic(Logistic):
     def _check_parameters(self, names: list[str]) -> None:
         if not isinstance(self.interactions, bool | np.bool_):
             raise ValueError(f"interactions must be True or False, not {self.interactions!r}.")
+        if check_whole("order", self.order, minimum=2) > 3:
+            raise ValueError(f"order must be 2 or 3, not {self.order!r}.")
         if isinstance(self.no_products, str) or not isinstance(self.no_products, Collection):
             raise ValueError(f"no_products must be a list of column names, not {self.no_products!r}.")
         for name in self.no_products:

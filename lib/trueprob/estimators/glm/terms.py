@@ -1,7 +1,9 @@
 """The terms of a model formula, and the columns that they put in the design matrix."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate, combinations_with_replacement, pairwise
 
 import numpy as np
@@ -14,7 +16,7 @@ INTERCEPT = "(Intercept)"
 
 @dataclass(frozen=True)
 class Term:
-    """A number, a product of two numbers, or a factor: what enters or leaves a model as a whole.
+    """A number, a product of numbers, or a factor: what enters or leaves a model as a whole.
 
     `sources` are positions in the table. A factor's `levels` are the codes that get an indicator.
     """
@@ -26,8 +28,7 @@ class Term:
 
     def numbers(self, table: Encoded) -> NDArray[np.float64]:
         """The column of a number or a product."""
-        first = table.values[:, self.sources[0]]
-        return first * table.values[:, self.sources[1]] if len(self.sources) == 2 else first
+        return reduce(np.multiply, (table.values[:, source] for source in self.sources))
 
     def positions(self, table: Encoded) -> NDArray[np.intp]:
         """Each row's indicator, counted from 1. The first level and levels unseen in training get 0."""
@@ -65,18 +66,21 @@ def main_terms(table: Encoded) -> list[Term]:
     return terms
 
 
-def product_terms(table: Encoded, excluded: Collection[str]) -> list[Term]:
-    """The product of each pair of numeric columns, and the square of each that has more than two values."""
+def product_terms(table: Encoded, excluded: Collection[str], order: int = 2) -> list[Term]:
+    """The products of 2 to `order` numeric columns. A column of k values enters at most k − 1 times."""
     names = {
         source: column.name
         for source, column in enumerate(table.columns)
         if column.levels is None and column.name not in excluded
     }
+    highest = {source: max(1, len(np.unique(table.values[:, source])) - 1) for source in names}
     terms = []
-    for first, second in combinations_with_replacement(names, 2):
-        if first != second or _has_three_values(table.values[:, first]):
-            name = f"{names[first]}^2" if first == second else f"{names[first]}:{names[second]}"
-            terms.append(Term(name, (first, second), (name,)))
+    for size in range(2, order + 1):
+        for sources in combinations_with_replacement(names, size):
+            powers = Counter(sources).items()
+            if all(power <= highest[source] for source, power in powers):
+                name = ":".join(names[source] + f"^{power}" * (power > 1) for source, power in powers)
+                terms.append(Term(name, sources, (name,)))
     return terms
 
 
@@ -89,7 +93,3 @@ def column_positions(terms: Sequence[Term]) -> list[range]:
     """Where each term's columns stand in the design matrix."""
     bounds = accumulate((len(term.column_names) for term in terms), initial=1)
     return [range(start, end) for start, end in pairwise(bounds)]
-
-
-def _has_three_values(values: NDArray[np.float64]) -> bool:
-    return bool(((values > values.min()) & (values < values.max())).any())
