@@ -87,8 +87,7 @@ def _describe(values: pd.Series) -> Column:
 
 def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
     if column.levels is not None:
-        positions = pd.Index(column.levels, dtype=object).get_indexer(values.astype(object))
-        return np.where(values.isna(), np.nan, np.where(positions < 0, UNDECLARED, positions))
+        return _level_codes(values.array, column.levels)
     try:
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
@@ -96,3 +95,13 @@ def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
     if np.isinf(numbers).any():
         raise ValueError(f"Column {column.name!r} holds an infinite value (inf); replace or remove it.")
     return numbers
+
+
+def _level_codes(values: Any, levels: tuple[Any, ...]) -> NDArray[np.float64]:
+    """Each distinct value is looked up once. A missing one has the index −1, which takes the last code."""
+    if isinstance(values, pd.Categorical):
+        indices, distinct = values.codes, values.categories
+    else:
+        indices, distinct = values.factorize()
+    positions = {level: position for position, level in enumerate(levels)}
+    return np.array([*(positions.get(value, UNDECLARED) for value in distinct.tolist()), np.nan])[indices]
