@@ -3,6 +3,7 @@ name: trueprob
 channels: [conda-forge]
 dependencies:
   - python>=3.11,<3.14
+  - beautifulsoup4
   - click
   - distributed
   - ipykernel

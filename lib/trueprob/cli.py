@@ -11,11 +11,12 @@ import yaml
 
 from trueprob import auditing
 from trueprob.data import CATALOGUE, dataset_state, fetch_dataset
-from trueprob.errors import InputError
+from trueprob.errors import InputError, require_known
 from trueprob.paths import output_path
+from trueprob.runs import Result
 from trueprob.runs.archive import replacing
 from trueprob.runs.store import STORE_VARIABLE, Store, committed_store
-from trueprob.studies import simulation, verification
+from trueprob.studies import regeneration, simulation, verification
 from trueprob.studies.audit.tasks import FOLDS, REPLICATES
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import DEFAULT_SEED
@@ -33,12 +34,18 @@ def commands() -> None:
 @commands.command()
 @click.option("--out", type=FOLDER, help="Where to build it.  [default: outputs/book]")
 @store_option
-def book(out: Path | None, store: Path | None) -> None:
+@click.option("--pdf", is_flag=True, help="Also print it to book.pdf. Needs Chromium or Chrome.")
+def book(out: Path | None, store: Path | None, pdf: bool) -> None:
     """Execute every chapter and build the book."""
-    from trueprob.book.site import build_book  # The book's tools are slow to import.
+    from trueprob.book.printing import find_browser, print_book  # The book's tools are slow to import.
+    from trueprob.book.site import build_book
 
+    browser = find_browser() if pdf else None
     _pass_to_chapters(store)
-    click.echo(build_book(out or output_path("book")))
+    front_page = build_book(out or output_path("book"))
+    click.echo(front_page)
+    if browser:
+        click.echo(print_book(front_page.parent, browser))
 
 
 @commands.command()
@@ -66,7 +73,7 @@ def chapter(
     click.echo(build_chapter(name, parameters, out or output_path("chapters", name)))
 
 
-@commands.command(epilog=f"Studies: {', '.join(STUDIES)}.")
+@commands.command(epilog=f"Studies: {', '.join(STUDIES)}. `all` is every result that the book shows.")
 @click.argument("study")
 @click.option("--dataset", "datasets", multiple=True, help="Repeatable, or with commas.  [default: all]")
 @click.option("--model", "models", multiple=True, help="Repeatable, or with commas.  [default: all]")
@@ -80,13 +87,18 @@ def simulate(
     study: str, datasets: tuple[str, ...], models: tuple[str, ...], table: Path | None, **options: Any
 ) -> None:
     """Compute what the store lacks of a study. An interrupted run resumes."""
-    if table and study in STUDIES and not STUDIES[study].tables:
+    if require_known("study", study, [*STUDIES, "all"]) == "all":
+        if datasets or models or table:
+            raise InputError("`all` takes no --dataset, --model or --table; name one study to use them.")
+        for name, results in regeneration.simulate_all(**options):
+            _report(name, results)
+        return
+    if table and not STUDIES[study].tables:
         raise InputError(f"The study {study} has no summary table; leave out --table.")
     results = simulation.simulate(
         study, datasets=datasets or None, models=models or None, repair=True, **options
     )
-    computed = sum(result.computed_now for result in results)
-    click.echo(f"{study}: {computed} results computed, {len(results) - computed} already stored.")
+    _report(study, results)
     if table:
         tables = STUDIES[study].tables
         summary = tables.get(table.stem, next(iter(tables.values())))(results)
@@ -166,6 +178,11 @@ def main() -> None:
         _stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
     except click.Abort:
         _stop("Interrupted. Finished work is kept; run the same command to go on.", 130)
+
+
+def _report(study: str, results: list[Result]) -> None:
+    computed = sum(result.computed_now for result in results)
+    click.echo(f"{study}: {computed} results computed, {len(results) - computed} already stored.")
 
 
 def _stop(message: str, status: int) -> NoReturn:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 
 from trueprob import true_probabilities
 from trueprob.data import CATALOGUE, Dataset, Source
@@ -95,6 +96,27 @@ def test_a_readers_data_set_gets_both_truths_and_needs_an_outcome(monkeypatch, t
     CATALOGUE["mine"] = Source.from_file(path, lambda t: Dataset(t[["x"]], None))
     with pytest.raises(InputError, match="both 0s and 1s"):
         true_probabilities("mine", "tm")
+
+
+def test_the_smooth_truth_keeps_the_event_rate_and_is_not_logistic(dataset):
+    german, truth = dataset("german"), true_probabilities("german", "smooth")
+    log_odds = logit(truth)
+    assert (truth.mean(), log_odds.std()) == pytest.approx((0.3, 1.5))
+    design = pd.get_dummies(german.X, dtype=float).assign(intercept=1)
+    residuals = log_odds - design @ np.linalg.lstsq(design, log_odds)[0]
+    assert residuals.std() > 0.3 * log_odds.std()
+
+
+def test_the_immutable_truth_is_the_smooth_one_without_noise():
+    smooth, state = (true_probabilities("german", truth) for truth in ("smooth", "immutable"))
+    assert set(state) == {0, 1}
+    assert state.sum() == pytest.approx(300, abs=1)
+    assert smooth[state == 1].min() > smooth[state == 0].max()
+
+
+def test_a_smooth_truth_needs_a_number():
+    with pytest.raises(InputError, match="needs a complete numeric column"):
+        true_probabilities("tic", "smooth")
 
 
 def test_the_logistic_truth_names_the_columns_with_gaps():

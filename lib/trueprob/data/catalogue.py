@@ -29,3 +29,8 @@ THESIS_DATASETS = tuple(name for name in _THESIS if name != "census_nhis")
 
 PETS_DATASETS = tuple(_PETS)
 """The eighteen sets of Zhang et al. (2006) in the order of its Table 2, with Spectf in both its versions."""
+
+
+def registered_datasets() -> list[str]:
+    """The names that a user's script has added to the catalogue."""
+    return [name for name in CATALOGUE if name not in _THESIS and name not in _PETS]

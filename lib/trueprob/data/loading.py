@@ -27,8 +27,12 @@ def load_dataset(name: str) -> Dataset:
     >>> german.X.shape, int(german.y.sum())
     ((1000, 20), 300)
     """
-    source = _source(name)
-    return source.recipe(_table(name, _find(source) or _download(name)))
+    return _source(name).recipe(load_table(name))
+
+
+def load_table(name: str) -> pd.DataFrame:
+    """The data set's file as a table, before its recipe."""
+    return _table(name, _find(_source(name)) or _download(name))
 
 
 def fetch_dataset(name: str) -> Path:

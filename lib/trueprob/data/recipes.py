@@ -88,7 +88,10 @@ def german(table: pd.DataFrame) -> Dataset:
 
 
 def marketing(table: pd.DataFrame) -> Dataset:
-    table = _listed_rows(table, "marketing_rows.txt")
+    return marketing_in_full(_listed_rows(table, "marketing_rows.txt"))
+
+
+def marketing_in_full(table: pd.DataFrame) -> Dataset:
     predictors = table.drop(columns="conversion").assign(offer=table["offer"] != "No Offer")
     return _as_in_thesis(predictors, table["conversion"] == 1)
 
@@ -104,7 +107,11 @@ def churn(table: pd.DataFrame) -> Dataset:
 
 
 def internet(table: pd.DataFrame) -> Dataset:
-    table = _listed_rows(table, "internet_rows.txt").dropna(subset="upload_avg")
+    return internet_in_full(_listed_rows(table, "internet_rows.txt"))
+
+
+def internet_in_full(table: pd.DataFrame) -> Dataset:
+    table = table.dropna(subset="upload_avg")
     return _as_in_thesis(
         _mean_imputed(table.drop(columns=["id", "download_avg", "churn"])), table["churn"] == 1
     )

@@ -38,12 +38,12 @@ def require_classifier(estimator: Any) -> None:
 def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64]) -> Any:
     """A fitted clone of one of our classifiers, or of any other that has `predict_proba`."""
     require_classifier(estimator)
-    return clone(estimator).fit(_readable_by(estimator, table), events)
+    return clone(estimator).fit(readable_by(estimator, table), events)
 
 
 def estimate_with(fitted: Any, table: Encoded) -> NDArray[np.float64]:
     """A fitted classifier's probabilities of the event, even if it has seen only one class."""
-    return np.asarray(fitted.predict_proba(_readable_by(fitted, table)) @ (fitted.classes_ == 1))
+    return np.asarray(fitted.predict_proba(readable_by(fitted, table)) @ (fitted.classes_ == 1))
 
 
 def stratified_folds(events: NDArray[np.int64], count: int, random_state: Any) -> list[tuple[Rows, Rows]]:
@@ -54,7 +54,8 @@ def stratified_folds(events: NDArray[np.int64], count: int, random_state: Any) -
     return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
 
 
-def _readable_by(estimator: Any, table: Encoded) -> Encoded | pd.DataFrame:
+def readable_by(estimator: Any, table: Encoded) -> Encoded | pd.DataFrame:
+    """The table as it is for our estimators, and as a DataFrame with category columns for any other."""
     if isinstance(estimator, BinaryClassifier):
         return table
     frame = pd.DataFrame(table.values, columns=[column.name for column in table.columns])

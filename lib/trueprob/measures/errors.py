@@ -110,6 +110,11 @@ class ErrorAccumulator:
         return np.column_stack([mean_bias, median_bias, np.nanmean(rmse, axis=1), np.nanmedian(rmse, axis=1)])
 
 
+def error_sums(error: NDArray[np.float64]) -> tuple[float, float, float]:
+    """What a result keeps of one replicate's errors: their number, their sum, and the sum of their squares."""
+    return len(error), error.sum(), np.square(error).sum()
+
+
 def overall_rmse(counts: NDArray[np.float64], squares: NDArray[np.float64]) -> tuple[float, float]:
     """The root of the pooled mean squared error, and its Monte Carlo error by the delta method.
 

@@ -49,6 +49,9 @@ class Workspace:
     writable: Store
     blocks: Path
 
+    def holds(self, key: Key, replicates: int) -> bool:
+        return any(store.path(key, replicates).is_file() for store in (self.reference, self.writable))
+
 
 def committed_store() -> Store:
     """The results that come with the project."""

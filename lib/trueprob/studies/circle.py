@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from trueprob.estimators.encoding import encode
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
@@ -24,9 +25,17 @@ CONTESTANTS: dict[str, tuple[str, tuple[str, ...]]] = {
 """Each is a model of the thesis, and the columns that it gets besides x1 and x2."""
 
 
+def circle_points(rows: int, random: np.random.Generator) -> tuple[pd.DataFrame, NDArray[np.float64]]:
+    """Synthetic points in a square, and a probability that falls evenly from 1 to 0 between two circles."""
+    points = SIDE * random.random((rows, 2))
+    radius = np.hypot(*(points - SIDE / 2).T)
+    truth = np.asarray(np.interp(radius, [INNER_RADIUS, OUTER_RADIUS], [1, 0]))
+    return pd.DataFrame(points, columns=["x1", "x2"]), truth
+
+
 @dataclass(frozen=True)
 class Circle(Task):
-    """Synthetic points in a square. The probability falls evenly from 1 to 0 between two circles."""
+    """One contestant's errors on fixed points, with fresh outcomes and splits."""
 
     name: str
     seed: int
@@ -39,14 +48,9 @@ class Circle(Task):
         return Key(study="circle", dataset="circle", model=self.name, seed=self.seed, settings=settings)
 
     def inputs(self) -> Scenario:
-        points = pd.DataFrame(
-            SIDE * random_stream(self.seed, "circle").random((ROWS, 2)), columns=["x1", "x2"]
-        )
-        radius = np.hypot(*(points.to_numpy() - SIDE / 2).T)
+        points, truth = circle_points(ROWS, random_stream(self.seed, "circle"))
         added = {formula: points.eval(formula) for formula in CONTESTANTS[self.name][1]}
-        return Scenario(
-            encode(points.assign(**added)), np.interp(radius, [INNER_RADIUS, OUTER_RADIUS], [1, 0])
-        )
+        return Scenario(encode(points.assign(**added)), truth)
 
     def replicate(self, inputs: Scenario, index: int) -> Arrays:
         draw = inputs.draw(random_stream(self.seed, "circle", index))

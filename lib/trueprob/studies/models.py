@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, Self
 
+from sklearn.base import BaseEstimator
+
+from trueprob.errors import InputError
 from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
 from trueprob.estimators.class_share import ClassShare
 from trueprob.studies.published import printed_as, published
@@ -17,6 +20,10 @@ def _defaults(dataset: str, truth: str) -> Settings:
     return {}
 
 
+def _same_everywhere(settings: Settings, dataset: str, truth: str) -> Settings:
+    return settings
+
+
 @dataclass(frozen=True)
 class Model:
     """An estimator, and its settings for a (data set, truth). Raise `version` when its numbers change."""
@@ -26,11 +33,21 @@ class Model:
     version: int = 1
     cost: float = 1.0
 
+    @classmethod
+    def fixed(
+        cls, estimator: Callable[..., Any], *, cost: float = 1.0, version: int = 1, **settings: Any
+    ) -> Self:
+        """A model with the same settings in every scenario. They are part of its key, so they must be JSON values."""
+        return cls(estimator, partial(_same_everywhere, settings), version, cost)
+
     def build(self, settings: Settings, random_state: int) -> Any:
-        """An unfitted estimator, seeded if it is a random one."""
+        """An unfitted estimator, seeded if it is a random one or holds one."""
         estimator = self.estimator(**settings)
         if hasattr(estimator, "random_state"):
             estimator.random_state = random_state
+        elif isinstance(estimator, BaseEstimator):
+            inner = [path for path in estimator.get_params() if path.endswith("__random_state")]
+            estimator.set_params(**dict.fromkeys(inner, random_state))
         return estimator
 
 
@@ -42,8 +59,13 @@ def _product_terms(dataset: str, truth: str) -> Settings:
 
 @cache
 def _printed_settings(names: tuple[str, ...], dataset: str, truth: str) -> Settings:
-    row = published("thesis_hyperparameters").set_index(["dataset", "truth"]).loc[printed_as(dataset), truth]
-    return {name: int(row[name]) for name in names}
+    printed = published("thesis_hyperparameters").set_index(["dataset", "truth"])
+    if (printed_as(dataset), truth) not in printed.index:
+        raise InputError(
+            f"The thesis prints no tuned settings for {dataset!r}; leave out the adjusted models, or register "
+            "one with settings of your own."
+        )
+    return {name: int(printed.loc[(printed_as(dataset), truth), name]) for name in names}
 
 
 def _printed_tree_at_depth_10(dataset: str, truth: str) -> Settings:

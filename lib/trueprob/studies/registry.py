@@ -1,6 +1,9 @@
 """Every study, by the name that `trueprob simulate` takes."""
 
 from trueprob.studies.audit.tasks import AUDIT
+from trueprob.studies.beyond.contests import BEYOND
+from trueprob.studies.beyond.convergence import CONVERGENCE
+from trueprob.studies.beyond.logistic_curves import LOGISTIC_CURVES
 from trueprob.studies.circle import CIRCLE
 from trueprob.studies.downstream.study import DOWNSTREAM
 from trueprob.studies.pets.study import PETS
@@ -9,6 +12,7 @@ from trueprob.studies.study import Study
 from trueprob.studies.thesis import THESIS
 from trueprob.studies.tuning import TUNING
 
-STUDIES: dict[str, Study] = {
-    study.name: study for study in (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM, AUDIT)
-}
+_REPLICATION = (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM)
+_EXTENSIONS = (CONVERGENCE, BEYOND, LOGISTIC_CURVES, AUDIT)
+
+STUDIES: dict[str, Study] = {study.name: study for study in (*_REPLICATION, *_EXTENSIONS)}

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data import load_dataset
+from trueprob.data import CATALOGUE, load_dataset
+from trueprob.errors import require_known
 from trueprob.estimators.encoding import Encoded, encode
+from trueprob.estimators.wrapper import readable_by
 from trueprob.studies.study import data_settings
-from trueprob.studies.truths import TRUTHS, true_probabilities
+from trueprob.studies.truths import find_truth, true_probabilities
 
 TRAINING_SHARE = 0.8
 
@@ -30,16 +32,21 @@ class Scenario:
     table: Encoded
     truth: NDArray[np.float64]
 
+    def outcomes(self, random: np.random.Generator) -> NDArray[np.int64]:
+        return (random.random(len(self.truth)) < self.truth).astype(np.int64)
+
     def draw(self, random: np.random.Generator) -> Draw:
-        rows = len(self.truth)
-        outcome = (random.random(rows) < self.truth).astype(np.int64)
+        rows, outcome = len(self.truth), self.outcomes(random)
         in_training = random.permutation(rows) < int(TRAINING_SHARE * rows)
         return Draw(outcome, np.flatnonzero(in_training), np.flatnonzero(~in_training))
 
     def estimate(self, estimator: Any, draw: Draw) -> NDArray[np.float64]:
         """Fit the estimator to the training rows, and return its probabilities for the validation rows."""
-        estimator.fit(self.table.take(draw.training), draw.outcome[draw.training])
-        return np.ascontiguousarray(estimator.predict_proba(self.table.take(draw.validation))[:, 1])
+        training, validation = (
+            readable_by(estimator, self.table.take(rows)) for rows in (draw.training, draw.validation)
+        )
+        estimator.fit(training, draw.outcome[draw.training])
+        return np.ascontiguousarray(estimator.predict_proba(validation)[:, 1], dtype=np.float64)
 
     def rows_with_unseen_level(self, draw: Draw) -> int:
         """Validation rows with a level that no training row has."""
@@ -51,11 +58,25 @@ class Scenario:
         return int(unseen.sum())
 
 
-@cache
+def fit_failures(estimator: Any) -> tuple[bool, bool]:
+    """Whether the fit did not converge, and whether it was separated."""
+    return not getattr(estimator, "converged_", True), getattr(estimator, "separated_", False)
+
+
 def load_scenario(dataset: str, truth: str) -> Scenario:
+    """Built once for each catalogue entry and truth, so a name that is registered anew is read anew."""
+    source = CATALOGUE[require_known("data set", dataset, CATALOGUE)]
+    return _built(dataset, truth, source, find_truth(truth))
+
+
+@cache
+def _built(dataset: str, truth: str, *_definitions: object) -> Scenario:
     return Scenario(encode(load_dataset(dataset).X), true_probabilities(dataset, truth))
 
 
 def scenario_settings(dataset: str, truth: str) -> dict[str, Any]:
     """The part of a result's key that identifies its scenario."""
-    return data_settings(dataset) | {"truth_version": TRUTHS[truth].version, "training_share": TRAINING_SHARE}
+    return data_settings(dataset) | {
+        "truth_version": find_truth(truth).version,
+        "training_share": TRAINING_SHARE,
+    }

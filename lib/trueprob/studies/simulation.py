@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from trueprob.data.catalogue import registered_datasets
 from trueprob.errors import InputError, require_known, require_whole
 from trueprob.runs import Result, Task
 from trueprob.runs.runner import obtain
@@ -50,12 +51,14 @@ def study_tasks(
 ) -> list[Task]:
     """The study's tasks for the chosen data sets and models."""
     seed = require_whole("seed", seed, minimum=0)
-    chosen = choose("model", models, study.models, study.other_models)
-    return [
-        task
-        for dataset in choose("data set", datasets, study.datasets, study.other_datasets)
-        for task in study.tasks(dataset, chosen, seed)
-    ]
+    own = registered_datasets() if study.models_for_own_data else []
+    tasks: list[Task] = []
+    for dataset in choose("data set", datasets, study.datasets, [*study.other_datasets, *own]):
+        defaults = study.models_for_own_data if dataset in own else study.models
+        tasks += study.tasks(
+            dataset, choose("model", models, defaults, [*study.models, *study.other_models]), seed
+        )
+    return tasks
 
 
 def choose(kind: str, names: Names, defaults: Collection[str], others: Collection[str] = ()) -> list[str]:

@@ -19,6 +19,9 @@ class Study:
     `tasks(dataset, models, seed)` lists the work for one data set. `datasets`, `models` and `replicates` are
     the defaults, and `other_datasets` and `other_models` run only when named. `tables` maps the name of each
     CSV file in outputs/tables to the function that makes it from the results.
+
+    `also_in_book` names the other models that the book shows, each with its data sets. A study that has
+    `models_for_own_data` takes the data sets that a user registers, with those as the default models.
     """
 
     name: str
@@ -28,6 +31,8 @@ class Study:
     models: Collection[str] = ()
     other_datasets: Collection[str] = ()
     other_models: Collection[str] = ()
+    also_in_book: Mapping[str, Collection[str]] = field(default_factory=dict)
+    models_for_own_data: Collection[str] = ()
     tables: Mapping[str, Callable[[Sequence[Result]], pd.DataFrame]] = field(default_factory=dict)
 
     @property

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from trueprob.data import THESIS_DATASETS
 from trueprob.errors import require_known
-from trueprob.measures.errors import STATISTICS, ErrorAccumulator
+from trueprob.measures.errors import STATISTICS, ErrorAccumulator, error_sums
 from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
 from trueprob.studies.models import MODELS, THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE, Model, Settings
-from trueprob.studies.scenarios import Draw, Scenario, load_scenario, scenario_settings
+from trueprob.studies.scenarios import Draw, Scenario, fit_failures, load_scenario, scenario_settings
 from trueprob.studies.study import Study
 
 SCORES = ("rows", "error_sum", "squared_error_sum", "not_converged", "separated", "unseen_level_rows")
@@ -26,6 +26,9 @@ class ScenarioTask(Task):
     """One model in one scenario. Its outcomes and splits are the same for every model."""
 
     study: ClassVar[str]
+    seeds_of: ClassVar[str | None] = None
+    """Another study, whose outcomes, splits and model seeds this one shares."""
+
     dataset: str
     truth: str
     name: str
@@ -50,11 +53,14 @@ class ScenarioTask(Task):
         return load_scenario(self.dataset, self.truth)
 
     def draw(self, scenario: Scenario, index: int) -> Draw:
-        return scenario.draw(random_stream(self.seed, self.study, self.dataset, self.truth, index))
+        return scenario.draw(random_stream(self.seed, *self._replicate_name(index)))
 
     def estimator(self, settings: Settings, index: int, *names: str | int) -> Any:
-        seed = model_seed(self.seed, self.study, self.dataset, self.truth, index, self.name, *names)
+        seed = model_seed(self.seed, *self._replicate_name(index), self.name, *names)
         return self.model.build(settings, seed)
+
+    def _replicate_name(self, index: int) -> tuple[str | int, ...]:
+        return self.seeds_of or self.study, self.dataset, self.truth, index
 
 
 class MonteCarlo(ScenarioTask):
@@ -75,14 +81,7 @@ class MonteCarlo(ScenarioTask):
         estimator = self.estimator(self.settings, index)
         estimate = inputs.estimate(estimator, draw)
         error = estimate - inputs.truth[draw.validation]
-        scores = [
-            len(error),
-            error.sum(),
-            np.square(error).sum(),
-            not getattr(estimator, "converged_", True),
-            getattr(estimator, "separated_", False),
-            inputs.rows_with_unseen_level(draw),
-        ]
+        scores = [*error_sums(error), *fit_failures(estimator), inputs.rows_with_unseen_level(draw)]
         return {"scores": np.array(scores, dtype=float), "estimate": estimate}
 
     def summarise(self, inputs: Scenario, replicates: Iterator[Arrays], count: int) -> Arrays:
@@ -131,6 +130,8 @@ THESIS = Study(
     other_datasets=("census_nhis",),
     models=THESIS_MODELS,
     other_models=MODELS,
+    also_in_book={"constant": THESIS_DATASETS, "adj_tree_depth_10": ["iowa"]},
+    models_for_own_data=("lg", "lg_step", "tree", "rf"),
     replicates=1000,
     tables={"thesis_bias_rmse": bias_rmse_table},
 )

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from trueprob.data import CATALOGUE, Dataset, Source, load_dataset
 from trueprob.errors import InputError, require_known
 from trueprob.estimators import CartTree, StepwiseLogistic
-from trueprob.studies import census_equations
+from trueprob.studies import census_equations, surfaces
 
 CENSUS_DATASETS = ("census", "census_nhis")
 """These have no outcome to fit, so their truths are equations."""
@@ -64,17 +64,35 @@ def _tm(name: str, data: Dataset) -> ArrayLike:
     return fit_tm(name, data).predict_proba(data.X)[:, 1]
 
 
+def _smooth(name: str, data: Dataset) -> ArrayLike:
+    surface = surfaces.random_surface(surfaces.normal_scores(data.X), name)
+    return surfaces.smooth(surface, _outcome(data).mean())
+
+
+def _immutable(name: str, data: Dataset) -> ArrayLike:
+    return surfaces.immutable(np.asarray(_smooth(name, data)))
+
+
 TRUTHS: dict[str, Truth] = {"lgm": Truth("LGM", 1, _lgm), "tm": Truth("TM", 1, _tm)}
+"""The thesis's two, and any that a user adds."""
+
+SURFACE_TRUTHS = {"smooth": Truth("Smooth", 1, _smooth), "immutable": Truth("Immutable", 1, _immutable)}
+"""Synthetic ones, which take only their mean from the data set's outcome."""
+
+
+def find_truth(name: str) -> Truth:
+    require_known("truth", name, [*TRUTHS, *SURFACE_TRUTHS])
+    return (SURFACE_TRUTHS | TRUTHS)[name]
 
 
 def true_probabilities(dataset: str, truth: str) -> NDArray[np.float64]:
-    """Each row's true probability under "lgm" or "tm". The array is computed once, and is read-only.
+    """Each row's true probability under "lgm", "tm", "smooth" or "immutable": computed once, and read-only.
 
     >>> true_probabilities("german", "lgm").mean().round(4).item()
     0.3
     """
     source = CATALOGUE[require_known("data set", dataset, CATALOGUE)]
-    return _computed(dataset, source, TRUTHS[require_known("truth", truth, TRUTHS)])
+    return _computed(dataset, source, find_truth(truth))
 
 
 @cache

@@ -41,7 +41,9 @@ def load_rows(dataset: str) -> Rows:
 
 
 @dataclass(frozen=True)
-class _PetsTask(Task):
+class PetsTask(Task):
+    """One part of the work on a data set. A replicate is one of the paper's runs."""
+
     dataset: str
     seed: int
 
@@ -60,12 +62,12 @@ class _PetsTask(Task):
     def inputs(self) -> Rows:
         return load_rows(self.dataset)
 
-    def _samples(self, rows: Rows, run: int) -> Samples:
+    def samples(self, rows: Rows, run: int) -> Samples:
         return draw_samples(rows.y, self.seed, self.dataset, run)
 
     def _estimates(self, rows: Rows, run: int, names: Sequence[str]) -> Iterator[list[NDArray[np.float64]]]:
         """At each size, each variant's estimates for the test rows. Variants share trees where they can."""
-        samples = self._samples(rows, run)
+        samples = self.samples(rows, run)
         test = rows.table.take(samples.test)
         for size, training in zip(SIZES, samples.training, strict=True):
             table, y, estimates = rows.table.take(training), rows.y[training], {}
@@ -93,20 +95,20 @@ def _leaf_parameters(model: MultiwayTrees) -> dict[str, Any]:
     return {key: value for key, value in model.get_params().items() if key in _READ_WHEN_PREDICTING}
 
 
-class LearningCurves(_PetsTask):
+class LearningCurves(PetsTask):
     """`scores[run, size, variant, score]`, and `bins[variant]`: all runs' bin totals at the largest size."""
 
     part = "curves"
     settings: ClassVar[dict[str, Any]] = {"version": 1, "variants": list(VARIANTS)}
 
     def replicate(self, inputs: Rows, index: int) -> Arrays:
-        y, scores = inputs.y[self._samples(inputs, index).test], []
+        y, scores = inputs.y[self.samples(inputs, index).test], []
         for estimates in self._estimates(inputs, index, list(VARIANTS)):
             scores.append([score(y, estimate) for estimate in estimates])
         return {"scores": np.array(scores), "bins": np.array([bin_totals(y, each) for each in estimates])}
 
     def summarise(self, inputs: Rows, replicates: Iterator[Arrays], count: int) -> Arrays:
-        samples, levels = self._samples(inputs, 0), inputs.table.level_counts
+        samples, levels = self.samples(inputs, 0), inputs.table.level_counts
         return {
             "bins": np.sum([replicate["bins"] for replicate in replicates], axis=0),
             "training_rows": np.array([len(rows) for rows in samples.training]),
@@ -117,7 +119,7 @@ class LearningCurves(_PetsTask):
         }
 
 
-class Separability(_PetsTask):
+class Separability(PetsTask):
     """`scores[run]`: what Figure 8's recommender estimates from the largest training set."""
 
     part = "separability"
@@ -127,20 +129,20 @@ class Separability(_PetsTask):
         return super().cost(inputs) / 3
 
     def replicate(self, inputs: Rows, index: int) -> Arrays:
-        training = self._samples(inputs, index).training[-1]
+        training = self.samples(inputs, index).training[-1]
         seed = model_seed(self.seed, "pets", self.dataset, index, self.part)
         separability = estimate_separability(inputs.table.take(training), inputs.y[training], seed)
         return {"scores": np.array([separability])}
 
 
-class Discretisation(_PetsTask):
+class Discretisation(PetsTask):
     """`scores[run, bin count, size, ensemble]`: AUC on the learning curves' samples, after binning."""
 
     part = "discretised"
     settings: ClassVar[dict[str, Any]] = {"version": 1, "bins": list(BIN_COUNTS)}
 
     def replicate(self, inputs: Rows, index: int) -> Arrays:
-        y = inputs.y[self._samples(inputs, index).test]
+        y = inputs.y[self.samples(inputs, index).test]
         names = [representative(algorithm, "auc") for algorithm in CONTESTS["ensemble"]]
         binned = [inputs._replace(table=discretise(inputs.table, bins)) for bins in BIN_COUNTS]
         aucs = [

@@ -1,0 +1,94 @@
+"""The built book as one PDF: its pages joined into one document, which a browser prints."""
+
+import os
+import posixpath
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import jinja2
+import yaml
+from bs4 import BeautifulSoup, Tag
+
+from trueprob.book.contents import entries, table_of_contents
+from trueprob.book.execution import BuildFailed
+from trueprob.errors import InputError
+from trueprob.paths import project_path
+from trueprob.runs.archive import replacing
+
+BROWSER_VARIABLE = "TRUEPROB_BROWSER"
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_ONLY_ON_SCREEN = "div.cell, a.headerlink, a.download, script, .toctree-wrapper, .sd-summary-title"
+_FLAGS = (
+    *("--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-sync"),
+    *("--disable-component-update", "--no-pdf-header-footer", "--generate-pdf-document-outline"),
+    "--virtual-time-budget=60000",  # MathJax typesets after the page has loaded.
+)
+
+
+def find_browser() -> str:
+    """The program named by TRUEPROB_BROWSER, or else Chromium or Chrome on the PATH."""
+    named = os.environ.get(BROWSER_VARIABLE)
+    if browser := next(filter(None, map(shutil.which, [named] if named else _BROWSERS)), None):
+        return browser
+    raise InputError(
+        f"--pdf needs Chromium or Chrome, and {named or 'neither'} was {'not ' if named else ''}found; "
+        f"install one, or set {BROWSER_VARIABLE} to its path."
+    )
+
+
+def print_book(book: Path, browser: str) -> Path:
+    """Write book.pdf in the folder of a built book."""
+    pdf = book / "book.pdf"
+    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder, replacing(pdf) as unfinished:
+        document = Path(folder, "book.html")
+        document.write_text(joined_pages(book), encoding="utf-8")
+        # Chromium refuses to start its sandbox as root.
+        sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        places = [f"--user-data-dir={folder}", f"--print-to-pdf={unfinished.resolve()}", document.as_uri()]
+        run = subprocess.run(
+            [browser, *_FLAGS, *sandbox, *places], capture_output=True, text=True, check=False
+        )
+        if run.returncode or not unfinished.is_file():
+            raise BuildFailed(f"{browser} did not print the book:\n{run.stderr}")
+    return pdf
+
+
+def joined_pages(book: Path) -> str:
+    """All pages as one HTML document, with a title page and a table of contents."""
+    toc = table_of_contents()
+    parts = {"": [toc["root"]]}
+    parts |= {part["caption"]: [entry["file"] for entry, _ in entries(part)] for part in toc["parts"]}
+    articles = {page: _article(book.resolve(), page) for pages in parts.values() for page in pages}
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    return templates.get_template("printing.html").render(
+        config=yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8")),
+        parts=parts,
+        articles=articles,
+        mathjax=next(book.resolve().glob("_static/**/tex-chtml.js")).as_uri(),
+    )
+
+
+def _article(book: Path, page: str) -> Tag:
+    """A page's text. Its ids get the page's name in front, so that they stay unique among all pages."""
+    html = BeautifulSoup((book / f"{page}.html").read_text(encoding="utf-8"), "html.parser")
+    (article,) = html.select("article.bd-article")
+    for element in article.select(_ONLY_ON_SCREEN):
+        element.extract()
+    for folded in article.select("details"):
+        folded.name = "div"
+    for element in article.select("[id]"):
+        element["id"] = f"{page}:{element['id']}"
+    article["id"] = f"{page}:"
+    for image in article.select("img"):
+        image["src"] = ((book / page).parent / unquote(str(image["src"]))).resolve().as_uri()
+    for link in article.select("a[href]"):
+        address = urlsplit(str(link["href"]))
+        if link.img:
+            link.unwrap()
+        elif not address.scheme:
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(page), address.path))
+            link["href"] = f"#{target.removesuffix('.html') if address.path else page}:{address.fragment}"
+    return article

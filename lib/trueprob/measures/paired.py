@@ -1,0 +1,64 @@
+"""Functions of several RMSEs, with Monte Carlo errors by the delta method.
+
+Every argument holds mean squared errors, one for each replicate. Models in one scenario share their replicates,
+so their errors are correlated, and these standard errors allow for that. Scenarios are independent.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    value: float
+    mcse: float
+
+    def is_below(self, bound: float) -> bool:
+        """By more than two standard errors."""
+        return self.value + 2 * self.mcse < bound
+
+    def is_above(self, bound: float) -> bool:
+        return self.value - 2 * self.mcse > bound
+
+
+def mean_rmse(scenarios: Sequence[Floats]) -> Estimate:
+    """The mean over scenarios of the overall RMSE."""
+    value = float(np.mean([np.sqrt(squares.mean()) for squares in scenarios]))
+    return Estimate(value, _mcse([_influence(squares) / len(scenarios) for squares in scenarios]))
+
+
+def rmse_ratio(scenarios: Sequence[Floats], baselines: Sequence[Floats]) -> Estimate:
+    """One model's `mean_rmse` over another's.
+
+    >>> rmse_ratio([np.array([4.0, 12.0])], [np.array([1.0, 3.0])])
+    Estimate(value=2.0, mcse=0.0)
+    """
+    below = mean_rmse(baselines).value
+    ratio = mean_rmse(scenarios).value / below
+    influences = [
+        (_influence(squares) - ratio * _influence(baseline)) / (below * len(scenarios))
+        for squares, baseline in zip(scenarios, baselines, strict=True)
+    ]
+    return Estimate(ratio, _mcse(influences))
+
+
+def convergence_rate(sizes: Sequence[int], squares: Floats) -> Estimate:
+    """The least-squares slope of log RMSE on log size. `squares` has a row a replicate and a column a size."""
+    centred = np.log(sizes) - np.log(sizes).mean()
+    weights, means = centred / (centred @ centred), squares.mean(axis=0)
+    return Estimate(float(weights @ np.log(means) / 2), _mcse([squares / means @ weights / 2]))
+
+
+def _influence(squares: Floats) -> Floats:
+    """Each replicate's first-order part in the root of the mean."""
+    return squares / (2 * np.sqrt(squares.mean())) if squares.any() else squares
+
+
+def _mcse(influences: Sequence[Floats]) -> float:
+    if min(map(len, influences)) < 2:
+        return np.nan
+    return float(np.sqrt(sum(each.var(ddof=1) / len(each) for each in influences)))

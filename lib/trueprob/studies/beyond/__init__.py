@@ -1,0 +1,1 @@
+"""Experiments that go past the two studies."""

@@ -1,0 +1,55 @@
+"""Imports run one way, as docs/architecture.md says."""
+
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import trueprob
+
+ROOT = Path(trueprob.__file__).parent
+BASICS = {"errors", "paths"}
+BELOW_STUDIES = BASICS | {"data", "estimators", "measures", "methods", "runs"}
+MAY_IMPORT = {
+    **dict.fromkeys(("errors", "paths", "estimators", "measures", "methods"), frozenset()),
+    **dict.fromkeys(("data", "runs"), BASICS),
+    "studies": BELOW_STUDIES,
+    "report": BELOW_STUDIES | {"studies"},
+    "book": BELOW_STUDIES | {"studies", "report"},
+}
+MODULES = {
+    ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in ROOT.rglob("*.py")
+}
+
+
+def imports_of(path):
+    found = set()
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            named = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in MODULES else node.module for name in named}
+    return found & MODULES.keys()
+
+
+IMPORTS = {name: imports_of(path) for name, path in MODULES.items()}
+
+
+def layer(module):
+    return module.partition(".")[2].partition(".")[0]
+
+
+def test_a_layer_imports_only_from_those_below_it():
+    upward = [
+        (module, other)
+        for module, others in IMPORTS.items()
+        for other in others
+        if layer(module) in MAY_IMPORT and layer(other) not in {layer(module), *MAY_IMPORT[layer(module)]}
+    ]
+    assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    order = list(TopologicalSorter(IMPORTS).static_order())
+    assert order.index("trueprob.estimators.forest") < order.index("trueprob.cli")
