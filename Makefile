@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-live test-site lint full-run benchmark environment
+.PHONY: book test test-live test-site test-install lint full-run readme-figure benchmark benchmark-studies environment
 
 book: environment
 	$(BIN)/trueprob book
@@ -16,6 +16,10 @@ test-live: environment
 # Needs Chromium, and the book that `make book` built.
 test-site: environment
 	$(BIN)/pytest -n 2 -m site
+
+# Needs a package index. INSTALL_FROM=wheel leaves out the git address.
+test-install: environment
+	$(BIN)/pytest -m install -k "$(INSTALL_FROM)"
 
 lint: environment
 	$(BIN)/ruff check .
@@ -34,9 +38,16 @@ full-run: environment
 		$(THESIS) --table outputs/tables/thesis_bias_rmse.csv; \
 	done
 
+readme-figure: book
+	cp outputs/book/_images/fig-front-contest.png docs/contest.png
+
 # Needs R (randomForest, ranger), Weka, the data sets and an idle machine.
 benchmark: environment
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python benchmarks/run.py
+
+# Needs the data sets and an idle machine.
+benchmark-studies: environment
+	$(BIN)/python benchmarks/studies.py
 
 environment: .venv/.installed
 

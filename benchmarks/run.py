@@ -3,10 +3,8 @@
 `make benchmark` starts this with one thread. It needs Linux, R, Weka, the data sets and an idle machine.
 """
 
-import os
 import re
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +13,7 @@ from scipy.stats import gmean
 import c45
 import estimators
 import workers
+from timing import machine
 from trueprob.paths import project_path
 from trueprob.report.words import listing
 
@@ -40,7 +39,7 @@ def main() -> None:
     )
     table["Met"] = table.Met.map({True: "yes", False: "**no**"})
     page = project_path("docs", "performance.md")
-    figures = f"{_machine()}\n\n{table.to_markdown(index=False)}\n"
+    figures = f"{machine()}\n\n{table.to_markdown(index=False)}\n"
     page.write_text(_GENERATED.sub(lambda _: figures, page.read_text(encoding="utf-8")), encoding="utf-8")
     print(figures)
 
@@ -65,14 +64,6 @@ def _worker_rows() -> Iterator[tuple[str, str, str, bool]]:
     memory = workers.peak_megabytes()
     text = "; ".join(f"{megabytes:.0f} MB for {name}" for name, megabytes in memory.items())
     yield "Peak memory on Iowa", text, "under 1 GB", max(memory.values()) < MEGABYTE_LIMIT
-
-
-def _machine() -> str:
-    processor = re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()) or [
-        "an unnamed processor"
-    ]
-    packages = listing(f"{name} {version(name)}" for name in ("numba", "numpy", "scikit-learn"))
-    return f"Measured on {os.cpu_count()} cores of {processor[0]}, with {packages}."
 
 
 if __name__ == "__main__":

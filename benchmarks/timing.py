@@ -1,12 +1,17 @@
-"""What the benchmarks share: the first replicate of a scenario, and a stopwatch."""
+"""What the benchmarks share: the first replicate of a scenario, a stopwatch, and the machine's description."""
 
+import os
+import re
 import time
 from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from trueprob import load_dataset
+from trueprob.report.words import listing
 from trueprob.studies.models import MODELS
 from trueprob.studies.study import DEFAULT_SEED
 from trueprob.studies.thesis import MonteCarlo
@@ -17,6 +22,17 @@ def first_replicate(dataset: str, truth: str = "lgm") -> tuple[pd.DataFrame, pd.
     task = MonteCarlo(dataset, truth, "lg", MODELS["lg"], DEFAULT_SEED)
     draw, X = task.draw(task.inputs(), 0), load_dataset(dataset).X
     return X.assign(y=draw.outcome).iloc[draw.training], X.iloc[draw.validation]
+
+
+def processor() -> str:
+    return (
+        re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()) or ["an unnamed processor"]
+    )[0]
+
+
+def machine() -> str:
+    packages = listing(f"{name} {version(name)}" for name in ("numba", "numpy", "scikit-learn"))
+    return f"Measured on {os.cpu_count()} cores of {processor()}, with {packages}."
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -18,12 +18,18 @@ from trueprob.report.words import BLANK, counted, listing, number
 from trueprob.runs import Result
 
 METADATA = "trueprob"
+_WITHHELD = "A passage is left out here: it describes the book's results, and these differ."
 _STARTS_AS_NUMBER = re.compile(rf"[*+−<>≤≥ ]*[\d{BLANK}]|$")
 
 
 def text(markdown: str) -> None:
     """Computed MyST prose, which may hold headings, references, citations and mathematics."""
     _display({"text/markdown": textwrap.dedent(markdown).strip()}, kind="text")
+
+
+def finding(holds: object, markdown: str) -> None:
+    """Prose that interprets the results. If they do not bear it out, a note takes its place."""
+    text(markdown if holds else f"```{{container}} provenance withheld\n{_WITHHELD}\n```")
 
 
 def figure(drawing: Figure, name: str, caption: str, *, alt: str) -> None:

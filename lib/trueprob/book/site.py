@@ -21,6 +21,7 @@ from trueprob.book.pages import write_page, write_stand_in
 from trueprob.paths import output_path, project_path
 
 MOST_KERNELS = 8
+_COPIED = {".md", ".bib", ".css", ".js", ".png", ".svg", ".jpg"}
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
@@ -72,10 +73,19 @@ def _stage(out: Path) -> Iterator[Path]:
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="stage-", dir=out) as folder:
         stage = Path(folder).resolve() / "source"
-        notebooks = shutil.ignore_patterns("*.py", "*.ipynb", ".*", "__pycache__")
-        shutil.copytree(project_path("chapters"), stage, ignore=notebooks, copy_function=shutil.copyfile)
+        _copy_sources(project_path("chapters"), stage)
+        _copy_sources(project_path("docs"), stage / "manual")
         shutil.copyfile(project_path("_config.yml"), stage / "_config.yml")
         yield stage
+
+
+def _copy_sources(folder: Path, target: Path) -> None:
+    """Contents only: an installed package may be read-only, and its copy must not be."""
+    for source in folder.rglob("*"):
+        if source.suffix in _COPIED:
+            copy = target / source.relative_to(folder)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
 
 
 def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: list[Path] | None = None) -> None:

@@ -1,11 +1,14 @@
 """One look for every figure, and one name and colour for every model."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES, PETS, forest_name, tree_name
 
 WIDTH = 7.6
 """Inches: the width of the book's text column."""
@@ -18,6 +21,7 @@ class Look(NamedTuple):
 
 
 # Colours of Okabe and Ito and of Paul Tol, which colour-blind readers can tell apart.
+_UNPRUNED, _VOTING, _AVERAGING, _RECALIBRATED = "#44AA99", "#E69F00", "#882255", "#CC6677"
 LOOKS = {
     "lg": Look("LG", "#0072B2"),
     "lg_step": Look("LG Step", "#56B4E9"),
@@ -31,7 +35,30 @@ LOOKS = {
     "CFT": Look("CFT", "#009E73"),
     "RDT": Look("RDT", "#332288"),
     "BaggingPET": Look("BaggingPET", "#EE7733"),
+    "ridge": Look("Ridge LG", "#000000"),
+    "splines": Look("Splines", "#004488"),
+    "lg_step_3": Look("LG Step 3", "#6699CC"),
+    "boosting": Look("Boosting", "#997700"),
+    "stack": Look("Stack", "#AA4499"),
+    # The variants of one kind of tree or forest share a colour, and a figure names each.
+    "tree_growing": Look("Tree, leaves of √n", _UNPRUNED),
+    **{tree_name(size): Look(f"Tree, leaves of {size}", _UNPRUNED) for size in LEAF_SIZES},
+    "rf_vote_growing": Look("RF, node size √n", _VOTING),
+    **{forest_name("vote", size): Look(f"RF, node size {size}", _VOTING) for size in NODE_SIZES[1:]},
+    "rf_vote_auc": Look("RF, tuned on AUC", _VOTING),
+    "rf_vote_brier": Look("RF, tuned on Brier", _VOTING),
+    "rf_platt": Look("RF with Platt", _RECALIBRATED),
+    "rf_isotonic": Look("RF with isotonic", _RECALIBRATED),
+    "rf_mean_1": Look("Mean RF", _AVERAGING),
+    "rf_mean_growing": Look("Mean RF, node size √n", _AVERAGING),
+    **{forest_name("mean", size): Look(f"Mean RF, node size {size}", _AVERAGING) for size in NODE_SIZES[1:]},
+    "rf_mean_auc": Look("Mean RF, tuned on AUC", _AVERAGING),
+    "rf_mean_brier": Look("Mean RF, tuned on Brier", _AVERAGING),
+    "rf_regression": Look("Regression RF", _AVERAGING),
+    "rf_laplace": Look("Laplace RF", _AVERAGING),
+    "rf_honest": Look("Honest RF", _AVERAGING),
 }
+LOOKS |= {name: LOOKS[algorithm] for name, algorithm in PETS.items()}
 
 
 def model_label(model: str) -> str:
@@ -48,6 +75,15 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **shared
     mpl.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **shared)
+
+
+def shade_rows(ax: Axes, labels: Sequence[str]) -> None:
+    """Named rows from the top down, at 0, 1, 2 and so on, with every other one shaded."""
+    for row in range(0, len(labels), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color=GREY, alpha=0.1, linewidth=0)
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
 
 
 def probability_axes(ax: Axes, title: str) -> None:

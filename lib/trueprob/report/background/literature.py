@@ -35,7 +35,7 @@ def rarer_events_table(fits: pd.DataFrame) -> pd.DataFrame:
 
 def votes_figure(estimates: pd.DataFrame) -> Figure:
     figure, axes = new_figure(1, estimates["size"].nunique(), height=3.2, sharey=True)
-    colours = {_RULES["votes"]: model_colour("rf"), _RULES["shares"]: "#332288"}
+    colours = {_RULES["votes"]: model_colour("rf"), _RULES["shares"]: model_colour("rf_mean_1")}
     for ax, (size, each) in zip(axes, estimates.groupby("size"), strict=True):
         named = each.assign(rule=each["rule"].map(_RULES))
         marks = {"hue": "rule", "style": "rule", "palette": colours, "markers": True, "dashes": False}

@@ -48,6 +48,11 @@ class Finding(NamedTuple):
     conditions: Iterable[bool]
     evidence: str
 
+    @property
+    def verdict(self) -> str:
+        met = list(self.conditions)
+        return "Holds" if all(met) else "Holds in part" if any(met) else "Does not hold"
+
 
 class Evidence:
     """The three studies' results, without the synthetic census."""
@@ -85,8 +90,7 @@ class Claim:
     see: str
 
     def verdict(self, evidence: Evidence) -> str:
-        met = list(self.test(evidence).conditions)
-        return "Holds" if all(met) else "Holds in part" if any(met) else "Does not hold"
+        return self.test(evidence).verdict
 
 
 def _names(models: Iterable[str]) -> str:
@@ -359,14 +363,10 @@ CLAIMS = (
 
 def verdicts_table(evidence: Evidence) -> pd.DataFrame:
     """Every claim with its verdict and its evidence."""
-    rows = [
-        (
-            claim.statement,
-            f"**{claim.verdict(evidence)}**",
-            f"{claim.test(evidence).evidence} See {claim.see}.",
-        )
-        for claim in CLAIMS
-    ]
+    rows = []
+    for claim in CLAIMS:
+        finding = claim.test(evidence)
+        rows.append((claim.statement, f"**{finding.verdict}**", f"{finding.evidence} See {claim.see}."))
     return pd.DataFrame(rows, columns=["The thesis says", "Verdict", "Evidence"])
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from trueprob.report.style import GREY, model_colour, model_label, new_figure
+from trueprob.report.style import model_colour, model_label, new_figure, shade_rows
 from trueprob.report.thesis.rankings import ties
 from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, by_model, short_title
 from trueprob.report.words import counted, listing, with_error
@@ -31,8 +31,7 @@ def contest_figure(summary: pd.DataFrame, kind: str) -> Figure:
     for ax, truth in zip(axes, THESIS_TRUTHS, strict=True):
         errors = by_model(summary, truth, kind) / 1000
         rows = np.arange(len(errors))
-        for row in rows[::2]:
-            ax.axhspan(row - 0.5, row + 0.5, color=GREY, alpha=0.1, linewidth=0)
+        shade_rows(ax, [short_title(dataset) for dataset in errors.index])
         for model, shift in zip(errors, np.linspace(-0.3, 0.3, errors.shape[1]), strict=True):
             look = {
                 "marker": _MARKERS.get(model, "D"),
@@ -40,10 +39,7 @@ def contest_figure(summary: pd.DataFrame, kind: str) -> Figure:
                 "label": model_label(model),
             }
             ax.plot(errors[model], rows + shift, linestyle="", markersize=5, markeredgewidth=0, **look)
-        ax.set_yticks(rows, map(short_title, errors.index))
-        ax.set(title=_TITLES[truth], ylim=(len(rows) - 0.5, -0.5))
-        ax.set_xlabel(f"{RMSE_KINDS[kind]} (lower is better)")
-        ax.tick_params(axis="y", length=0)
+        ax.set(title=_TITLES[truth], xlabel=f"{RMSE_KINDS[kind]} (lower is better)")
     axes[0].set_xlim(0, None)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=7, handletextpad=0)
     return figure

@@ -1,0 +1,1 @@
+"""Tables and figures of the experiments that go past the two studies."""
