@@ -21,6 +21,7 @@ dependencies:
   - platformdirs
   - pooch
   - pyarrow
+  - pypdf
   - pyyaml
   - scikit-learn>=1.7
   - scipy

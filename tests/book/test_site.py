@@ -8,8 +8,10 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from pypdf import PdfReader
 
 from trueprob.book.contents import entries, table_of_contents
+from trueprob.book.printing import find_browser, joined_pages, page_numbers, print_book
 from trueprob.data import CATALOGUE
 from trueprob.paths import output_path, project_path
 from trueprob.report.exhibits import exhibits
@@ -80,6 +82,7 @@ def test_a_page_renders_whole_on_a_phone(tab, page):
     assert tab.locator("article img").evaluate_all(faulty) == []
     assert LEFTOVERS.findall(tab.evaluate(PROSE)) == []
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert tab.locator(".withheld").count() == 0, "A passage no longer fits the committed results."
     source = (BOOK / page).read_text(encoding="utf-8")
     assert [place for place in (project_path(), Path.home()) if f"{place}/" in source] == []
 
@@ -87,6 +90,23 @@ def test_a_page_renders_whole_on_a_phone(tab, page):
 def test_search_works_offline(tab):
     tab.goto(f"{(BOOK / 'search.html').as_uri()}?q=separability")
     tab.wait_for_selector("#search-results a[href*='pets/separability.html']")
+
+
+def test_the_pdf_has_every_page_and_exhibit_with_its_mathematics_typeset():
+    pdf = print_book(BOOK, find_browser())
+    numbers, pages = page_numbers(pdf), PdfReader(pdf).pages
+    assert {page.removesuffix(".html") for page in PAGES} <= numbers.keys()
+    assert {f"{one.page.removesuffix('.html')}:{one.anchor}" for one in exhibits()} <= numbers.keys()
+    design = " ".join(pages[numbers["thesis/design"] - 1].extract_text().split())
+    assert "Aim and mechanism" in design
+    assert re.findall(r"\\[a-z(]|Show the code", design) == []
+    assert re.search(rf"The design\s*{numbers['thesis/design']}\b", " ".join(pages[1].extract_text().split()))
+
+
+def test_every_link_within_the_pdf_leads_somewhere():
+    document = BeautifulSoup(joined_pages(BOOK, {}), "html.parser")
+    targets = {f"#{element['id']}" for element in document.find_all(id=True)}
+    assert {link["href"] for link in document.select("a[href^='#']")} - targets == set()
 
 
 @pytest.mark.parametrize("exhibit", exhibits(), ids=lambda one: f"{one.study} {one.exhibit}")

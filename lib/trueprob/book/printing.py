@@ -5,12 +5,14 @@ import posixpath
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import jinja2
 import yaml
 from bs4 import BeautifulSoup, Tag
+from pypdf import PdfReader
 
 from trueprob.book.contents import entries, table_of_contents
 from trueprob.book.execution import BuildFailed
@@ -40,23 +42,39 @@ def find_browser() -> str:
 
 
 def print_book(book: Path, browser: str) -> Path:
-    """Write book.pdf in the folder of a built book."""
+    """Write book.pdf in the folder of a built book. A first printing finds the page numbers for the contents."""
     pdf = book / "book.pdf"
-    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder, replacing(pdf) as unfinished:
-        document = Path(folder, "book.html")
-        document.write_text(joined_pages(book), encoding="utf-8")
-        # Chromium refuses to start its sandbox as root.
-        sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        places = [f"--user-data-dir={folder}", f"--print-to-pdf={unfinished.resolve()}", document.as_uri()]
-        run = subprocess.run(
-            [browser, *_FLAGS, *sandbox, *places], capture_output=True, text=True, check=False
-        )
-        if run.returncode or not unfinished.is_file():
-            raise BuildFailed(f"{browser} did not print the book:\n{run.stderr}")
+    with replacing(pdf) as unfinished:
+        _print(joined_pages(book, {}), unfinished, browser)
+        _print(joined_pages(book, page_numbers(unfinished)), unfinished, browser)
     return pdf
 
 
-def joined_pages(book: Path) -> str:
+def page_numbers(pdf: Path) -> dict[str, int]:
+    """Where each of the book's pages begins, and each `page:anchor` that a link leads to."""
+    reader = PdfReader(pdf)
+    return {
+        unquote(name).strip("/:"): (reader.get_destination_page_number(place) or 0) + 1
+        for name, place in reader.named_destinations.items()
+    }
+
+
+def _print(html: str, pdf: Path, browser: str) -> None:
+    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
+        document = Path(folder, "book.html")
+        document.write_text(html, encoding="utf-8")
+        # Chromium refuses to start its sandbox as root.
+        sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        places = [f"--user-data-dir={folder}", f"--print-to-pdf={pdf.resolve()}", document.as_uri()]
+        pdf.unlink(missing_ok=True)
+        run = subprocess.run(
+            [browser, *_FLAGS, *sandbox, *places], capture_output=True, text=True, check=False
+        )
+    if run.returncode or not pdf.is_file():
+        raise BuildFailed(f"{browser} did not print the book:\n{run.stderr}")
+
+
+def joined_pages(book: Path, numbers: Mapping[str, int]) -> str:
     """All pages as one HTML document, with a title page and a table of contents."""
     toc = table_of_contents()
     parts = {"": [toc["root"]]}
@@ -67,6 +85,7 @@ def joined_pages(book: Path) -> str:
         config=yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8")),
         parts=parts,
         articles=articles,
+        page_numbers=numbers,
         mathjax=next(book.resolve().glob("_static/**/tex-chtml.js")).as_uri(),
     )
 
