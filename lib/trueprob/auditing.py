@@ -20,7 +20,8 @@ from trueprob.errors import InputError, require_whole
 from trueprob.report.audit import reading_text, verdict
 from trueprob.studies.audit.findings import Findings
 from trueprob.studies.audit.running import audit_catalogued, audit_own, estimate_new_rows
-from trueprob.studies.audit.tasks import OWN, REPLICATES, Subject
+from trueprob.studies.audit.subject import OWN, Subject
+from trueprob.studies.audit.tasks import REPLICATES
 from trueprob.studies.study import DEFAULT_SEED
 
 SUMMARY, PREDICTIONS, REPORT = "summary.csv", "predictions.csv", "report.html"

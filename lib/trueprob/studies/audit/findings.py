@@ -17,7 +17,8 @@ from trueprob.measures.errors import overall_rmse
 from trueprob.runs import Result
 from trueprob.studies.audit.candidates import BASELINE, CANDIDATES, MODELS
 from trueprob.studies.audit.screening import LEAK_AUC, repeated_rows
-from trueprob.studies.audit.tasks import FOLD_SCORES, FOLDS, Subject
+from trueprob.studies.audit.subject import Subject
+from trueprob.studies.audit.tasks import FOLD_SCORES, FOLDS
 
 MEASURES = ("brier", "log_loss", "auc")
 _ROUNDING = 1e-12

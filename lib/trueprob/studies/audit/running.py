@@ -15,7 +15,8 @@ from trueprob.runs.runner import obtain
 from trueprob.runs.store import Store, Workspace
 from trueprob.studies.audit.candidates import CANDIDATES
 from trueprob.studies.audit.findings import Findings
-from trueprob.studies.audit.tasks import AUDIT, STUDY, Subject, audit_tasks, catalogued
+from trueprob.studies.audit.subject import Subject, catalogued
+from trueprob.studies.audit.tasks import AUDIT, STUDY, audit_tasks
 from trueprob.studies.simulation import simulate
 
 

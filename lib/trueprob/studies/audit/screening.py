@@ -30,6 +30,24 @@ def single_column_aucs(table: Encoded, events: NDArray[np.int64]) -> NDArray[np.
     return np.array(aucs)
 
 
+def strongest_columns(
+    table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64], fewest: int, most: int
+) -> Encoded:
+    """The columns that best predict alone, as many as the stepwise search can afford, and at least one.
+
+    `fewest` and `most` bound the room for coefficients. The search takes minutes when it starts from
+    separated classes, as few events or a leak make likely.
+    """
+    room = fewest if aucs.max() >= LEAK_AUC else np.clip(np.bincount(events).min() // 4, fewest, most)
+    parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
+    kept: list[int] = []
+    for place in np.argsort(-aucs, kind="stable").tolist():
+        if not kept or parameters[[*kept, place]].sum() <= room:
+            kept.append(place)
+    kept.sort()
+    return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))
+
+
 def repeated_rows(table: Encoded) -> int:
     """Rows that copy an earlier one, if some column has so many values that chance is no explanation."""
     frame = pd.DataFrame(table.values)

@@ -1,29 +1,29 @@
 """An audit's work: the folds of a cross-validation, and the thesis's experiment under each truth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data import CATALOGUE, Dataset, load_dataset
-from trueprob.data.own import Reading, prepare, read_sheet
+from trueprob.data import CATALOGUE, Dataset
 from trueprob.estimators import StepwiseLogistic
-from trueprob.estimators.encoding import Encoded, encode
+from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import clipped_log_loss, score
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
 from trueprob.studies.audit.candidates import VERSION, fit_all, imputed, sample_rows
-from trueprob.studies.audit.screening import LEAK_AUC, single_column_aucs
+from trueprob.studies.audit.screening import strongest_columns
+from trueprob.studies.audit.subject import OWN, Subject, catalogued
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.scenarios import Scenario
 from trueprob.studies.study import Study, data_settings
-from trueprob.studies.truths import fit_tm
+from trueprob.studies.truths import CENSUS_DATASETS, fit_tm
 
-STUDY, OWN = "audit", "own"
+STUDY = "audit"
 FOLDS, REPLICATES = 5, 5
 EXPERIMENT_ROWS = 10_000
 TRUTH_PARAMETERS = (20, 60)
@@ -32,36 +32,6 @@ CLIP = 1e-6
 
 FOLD_SCORES = ("brier", "log_loss", "auc", "rows", "clipped", "separated", "separability")
 """A model's scores in a fold. The totals of its reliability bins follow them."""
-
-
-@dataclass(frozen=True, eq=False)
-class Subject:
-    """The table under audit. `name` is a data set of the catalogue, or OWN."""
-
-    name: str
-    given: Reading | None = None
-
-    @cached_property
-    def reading(self) -> Reading:
-        if self.given:
-            return self.given
-        data = load_dataset(self.name)
-        sheet = read_sheet(data.X.assign(event=data.y), ["event"])
-        source = CATALOGUE[self.name]
-        notes = [f"The positive class means: {source.event}."] if source.event else []
-        return prepare(replace(sheet, title=f"The data set {source.title}", notes=notes), "event")
-
-    @cached_property
-    def table(self) -> Encoded:
-        return encode(self.reading.data.X)
-
-    @property
-    def events(self) -> NDArray[np.int64]:
-        return np.asarray(self.reading.data.y)
-
-    @cached_property
-    def column_aucs(self) -> NDArray[np.float64]:
-        return single_column_aucs(self.table, self.events)
 
 
 @dataclass(frozen=True)
@@ -145,7 +115,7 @@ class Experiment(AuditTask):
             model = fit_tm(OWN, Dataset(subject.reading.data.X.iloc[rows], events))
             size = model.maxdepth
         else:
-            offered = _strongest(table, events, subject.column_aucs)
+            offered = strongest_columns(table, events, subject.column_aucs, *TRUTH_PARAMETERS)
             model = imputed(StepwiseLogistic()).fit(offered, events)
             size = len(model.estimator_.terms_)
         return FittedTruth(Scenario(table, model.predict_proba(offered)[:, 1]), size, len(offered.columns))
@@ -169,30 +139,9 @@ class Experiment(AuditTask):
         return bool(scores[:, -1].any())
 
 
-def _strongest(table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64]) -> Encoded:
-    """The columns that best predict alone, as many as the stepwise search can afford, and at least one.
-
-    The search takes minutes when it starts from separated classes, as few events or a leak make likely.
-    """
-    fewest, most = TRUTH_PARAMETERS
-    room = fewest if aucs.max() >= LEAK_AUC else np.clip(np.bincount(events).min() // 4, fewest, most)
-    parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
-    kept: list[int] = []
-    for place in np.argsort(-aucs, kind="stable").tolist():
-        if not kept or parameters[[*kept, place]].sum() <= room:
-            kept.append(place)
-    kept.sort()
-    return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))
-
-
 def audit_tasks(subject: Subject, seed: int) -> list[Task]:
     folds = [Fold(subject, subject.name, f"fold{number}", seed) for number in range(1, FOLDS + 1)]
     return [*folds, *(Experiment(subject, subject.name, truth, seed) for truth in THESIS_TRUTHS)]
-
-
-@cache
-def catalogued(dataset: str) -> Subject:
-    return Subject(dataset)
 
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
@@ -203,6 +152,6 @@ AUDIT = Study(
     name=STUDY,
     tasks=_tasks,
     datasets=["german"],
-    other_datasets=[name for name in CATALOGUE if not name.startswith("census")],
+    other_datasets=[name for name in CATALOGUE if name not in CENSUS_DATASETS],
     replicates=REPLICATES,
 )
