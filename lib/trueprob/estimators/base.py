@@ -44,10 +44,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Probabilities, one column for each of `classes_`."""
         check_is_fitted(self)
-        estimate = self._estimate(self._encode(X, fitting=False))
-        if len(self.classes_) == 1:
-            return np.ones((len(estimate), 1))
-        return np.column_stack([1 - estimate, estimate])
+        return self._by_class(self._estimate(self._encode(X, fitting=False)))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The more probable label; the first one on a tie."""
@@ -60,6 +57,11 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags.input_tags.string = True
         tags.input_tags.allow_nan = self._accepts_missing
         return tags
+
+    def _by_class(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
+        if len(self.classes_) == 1:
+            return np.ones((len(estimate), 1))
+        return np.column_stack([1 - estimate, estimate])
 
     def _encode(self, X: Any, *, fitting: bool) -> Encoded:
         if not isinstance(X, Encoded):
@@ -86,6 +88,13 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
             raise ValueError(f"Only binary classification is supported. y has {len(classes)} classes.")
         self.classes_ = np.array([0, 1], dtype=classes.dtype) if set(classes) <= {0, 1} else classes
         return (labels != self.classes_[0]).astype(np.int64)
+
+
+def check_flag(name: str, value: object) -> bool:
+    """A parameter that must be True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def check_whole(name: str, value: object, *, minimum: int) -> int:

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from trueprob.estimators.base import BinaryClassifier, check_whole
+from trueprob.estimators.base import BinaryClassifier, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.kernels.forest.growth import grow_trees
 from trueprob.estimators.kernels.forest.honesty import count_out_of_bag, with_honest_leaves
@@ -131,12 +131,7 @@ class Forest(BinaryClassifier):
             self.__dict__.pop(stale, None)
         if plan.oob:
             self.oob_trees_ = oob_sums[1]
-            estimate = self._average(oob_sums)
-            self.oob_proba_ = (
-                np.column_stack([1 - estimate, estimate])
-                if len(self.classes_) == 2
-                else np.ones((len(table), 1))
-            )
+            self.oob_proba_ = self._by_class(self._average(oob_sums))
 
     def _plan(self, width: int) -> _Plan:
         regression = _check_choice("mode", self.mode, ("classification", "regression")) == "regression"
@@ -146,9 +141,9 @@ class Forest(BinaryClassifier):
             mtry=mtry if self.mtry is None else min(check_whole("mtry", self.mtry, minimum=1), width),
             nodesize=nodesize if self.nodesize is None else check_whole("nodesize", self.nodesize, minimum=1),
             leaf=leaf if self.leaf is None else _check_choice("leaf", self.leaf, LEAF_RULES),
-            oob=_check_flag("oob", self.oob),
+            oob=check_flag("oob", self.oob),
             regression=regression,
-            honest=_check_flag("honest", self.honest),
+            honest=check_flag("honest", self.honest),
         )
         if regression and plan.leaf == "vote":
             raise ValueError(
@@ -184,12 +179,6 @@ def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
     return value
-
-
-def _check_flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, not {value!r}.")
-    return bool(value)
 
 
 def _grow_groves(table: Table, seeds: NDArray[np.int64]) -> list[Grove]:

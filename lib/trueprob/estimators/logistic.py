@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from trueprob.estimators.base import BinaryClassifier, check_whole
+from trueprob.estimators.base import BinaryClassifier, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
 from trueprob.estimators.glm.design import Design
@@ -104,8 +104,7 @@ class StepwiseLogistic(Logistic):
         return [terms[term] for term in search(Likelihood(design, events), scope)[-1]]
 
     def _check_parameters(self, names: list[str]) -> None:
-        if not isinstance(self.interactions, bool | np.bool_):
-            raise ValueError(f"interactions must be True or False, not {self.interactions!r}.")
+        check_flag("interactions", self.interactions)
         if check_whole("order", self.order, minimum=2) > 3:
             raise ValueError(f"order must be 2 or 3, not {self.order!r}.")
         if isinstance(self.no_products, str) or not isinstance(self.no_products, Collection):

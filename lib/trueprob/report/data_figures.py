@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from trueprob.report.data_tables import of_truth, title
+from trueprob.report.data_tables import fitted_trees, of_truth, title
 from trueprob.report.style import INK, new_figure
 from trueprob.runs import Result
 from trueprob.studies.profiles import BIN_EDGES
@@ -35,7 +35,7 @@ def truth_histograms(profiles: Sequence[Result]) -> Figure:
 
 def leaf_sizes(profiles: Sequence[Result]) -> Figure:
     """A panel for each fitted tree truth, and a point for each of its leaves."""
-    trees = [profile for profile in profiles if "leaf_sizes" in profile.arrays]
+    trees = fitted_trees(profiles)
     figure, panels = _panels(len(trees), sharey=True)
     for axes, tree in zip(panels, trees, strict=True):
         sizes, truths = tree["leaf_sizes"], tree["leaf_truths"]

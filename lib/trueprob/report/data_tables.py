@@ -19,6 +19,11 @@ def of_truth(profiles: Sequence[Result], truth: str) -> list[Result]:
     return [profile for profile in profiles if profile.key.truth == truth]
 
 
+def fitted_trees(profiles: Sequence[Result]) -> list[Result]:
+    """The tree truths that have leaves, which the census's equation has not."""
+    return [profile for profile in profiles if "leaf_sizes" in profile.arrays]
+
+
 def title(profile: Result) -> str:
     return CATALOGUE[profile.key.dataset].title
 
@@ -83,6 +88,7 @@ def truth_figures(profiles: Sequence[Result]) -> pd.DataFrame:
 
 def trees(profiles: Sequence[Result]) -> pd.DataFrame:
     """The leaves of each fitted tree truth."""
+    fitted = fitted_trees(profiles)
     return pd.DataFrame(
         {
             "Data set": title(profile),
@@ -94,8 +100,7 @@ def trees(profiles: Sequence[Result]) -> pd.DataFrame:
             "Rows at 0 (%)": 100 * figures.share_0,
             "Rows at 1 (%)": 100 * figures.share_1,
         }
-        for profile, figures in zip(profiles, distributions(profiles).itertuples(), strict=True)
-        if "leaf_sizes" in profile.arrays
+        for profile, figures in zip(fitted, distributions(fitted).itertuples(), strict=True)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from trueprob.data import CATALOGUE
-from trueprob.report.data_tables import against_print, title
+from trueprob.report.data_tables import against_print, fitted_trees, title
 from trueprob.report.words import listing
 from trueprob.runs import Result
 from trueprob.studies import census_equations
@@ -53,7 +53,7 @@ def account(dataset: str) -> str:
 
 def tree_lessons(profiles: Sequence[Result]) -> str:
     """How small the leaves are and how many rows are certain, over the fitted tree truths."""
-    trees = [profile for profile in profiles if "leaf_sizes" in profile.arrays]
+    trees = fitted_trees(profiles)
     titles = [title(tree) for tree in trees]
     sizes = [tree["leaf_sizes"] for tree in trees]
     leaves = pd.Series([(size < SMALL_LEAF).mean() for size in sizes], titles)

@@ -5,12 +5,12 @@ import pandas as pd
 from scipy.optimize import brentq
 from sklearn.ensemble import RandomForestClassifier
 
-from trueprob.data import THESIS_DATASETS
 from trueprob.errors import require_known, require_whole
 from trueprob.estimators import CartTree, Forest
 from trueprob.methods.ranking import Floats, distort
 from trueprob.runs import model_seed, random_stream
 from trueprob.studies.scenarios import Scenario, load_scenario
+from trueprob.studies.thesis import THESIS
 
 DEFAULT_RUN = ("german", 20, 1)
 """The data set, replicates and seed of the chapter as published."""
@@ -78,7 +78,7 @@ def votes_by_node_size(dataset: str, replicates: int, seed: int) -> pd.DataFrame
 
 
 def _checked(dataset: str, replicates: int, seed: int) -> tuple[Scenario, range]:
-    require_known("data set", dataset, (*THESIS_DATASETS, "census_nhis"))
+    require_known("data set", dataset, THESIS.all_datasets)
     require_whole("seed", seed, minimum=0)
     indices = range(require_whole("replicates", replicates, minimum=1))
     return load_scenario(dataset, "lgm"), indices

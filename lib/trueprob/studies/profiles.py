@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.data import THESIS_DATASETS, Dataset, load_dataset
+from trueprob.data import Dataset, load_dataset
 from trueprob.runs import Arrays, Key, Result, Task
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.study import DEFAULT_SEED, Study, data_settings
+from trueprob.studies.thesis import THESIS
 from trueprob.studies.truths import CENSUS_DATASETS, TRUTHS, fit_lgm, fit_tm, true_probabilities
 
 VERSION = 1
@@ -91,8 +92,8 @@ def distributions(results: Sequence[Result]) -> pd.DataFrame:
 PROFILES = Study(
     name="profiles",
     tasks=lambda dataset, models, seed: [Profile(dataset, truth) for truth in THESIS_TRUTHS],
-    datasets=THESIS_DATASETS,
-    other_datasets=("census_nhis",),
+    datasets=THESIS.datasets,
+    other_datasets=THESIS.other_datasets,
     replicates=1,
     tables={"thesis_true_probabilities": lambda results: distributions(results).round(6)},
 )

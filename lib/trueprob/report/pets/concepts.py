@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import ndtr
+from scipy.stats import norm
 
 from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.report.style import GREY, INK, model_colour, new_figure
@@ -19,7 +19,7 @@ _BOX = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": INK, "l
 
 def normal_auc(distance: float) -> float:
     """The AUC between two normal scores of unit variance whose means are this far apart."""
-    return float(ndtr(distance / np.sqrt(2)))
+    return float(norm.cdf(distance / np.sqrt(2)))
 
 
 def separability_figure(distances: Sequence[float]) -> Figure:
@@ -29,7 +29,7 @@ def separability_figure(distances: Sequence[float]) -> Figure:
     for axes, distance, name, style in zip(panels, distances, ("Weak", "Strong"), ("--", "-"), strict=True):
         cut = distance / 2
         for mean, colour, label in ((0, NOISE, "Noise"), (distance, SIGNAL, "Signal")):
-            density = np.exp(-((scores - mean) ** 2) / 2) / np.sqrt(2 * np.pi)
+            density = norm.pdf(scores, mean)
             wrong = scores <= cut if mean else scores >= cut
             axes.plot(scores, density, color=colour)
             axes.fill_between(scores, density, where=wrong, color=colour, alpha=0.45, linewidth=0)
@@ -37,8 +37,8 @@ def separability_figure(distances: Sequence[float]) -> Figure:
         axes.axvline(cut, color=INK, linewidth=0.8, linestyle=":")
         axes.set(title=f"{name} signal", xlabel="Score", ylabel="Density", ylim=(0, 0.46), yticks=[])
         label = f"{name}: AUC {normal_auc(distance):.2f}"
-        roc.plot(ndtr(-scores), ndtr(distance - scores), style, color=INK, label=label)
-        roc.plot(ndtr(-cut), ndtr(cut), "o", color=INK)
+        roc.plot(norm.cdf(-scores), norm.cdf(distance - scores), style, color=INK, label=label)
+        roc.plot(norm.cdf(-cut), norm.cdf(cut), "o", color=INK)
     pointer = {"arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "color": INK}, "fontsize": 8}
     panels[1].annotate("Misses", (distances[1] / 2 - 0.3, 0.03), (-4.3, 0.12), **pointer)
     panels[1].annotate("False\nalarms", (distances[1] / 2 + 0.3, 0.03), (5, 0.12), **pointer)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from trueprob.report.pets.wording import METRIC_WORDS, as_record
+from trueprob.report.pets.wording import CONTEST_WORDS, METRIC_WORDS, as_record
 from trueprob.report.words import counted, listing
 from trueprob.studies.pets import scoring
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
-from trueprob.studies.pets.tables import table3
+from trueprob.studies.pets.tables import OUTCOMES, table3
 from trueprob.studies.pets.variants import CONTESTS, METRICS, VARIANTS
 from trueprob.studies.published import published
 
@@ -56,9 +56,9 @@ def winner_counts(sets: Sequence[Curves], contest: str) -> str:
 
 def distinct_summary(sets: Sequence[Curves]) -> str:
     """Table 3 beside print, and the data sets on which RDT's estimates are no finer than a vote."""
-    ours, printed, kinds = table3(sets), published("zhang_table3"), ["wins", "losses", "ties"]
+    ours, printed = table3(sets), published("zhang_table3")
     # As shares, so that a run on fewer data sets can be compared.
-    shares = [table[kinds].div(table[kinds].sum(axis=1), axis=0) for table in (ours, printed)]
+    shares = [table[OUTCOMES].div(table[OUTCOMES].sum(axis=1), axis=0) for table in (ours, printed)]
     gaps = 100 * (shares[0] - shares[1]).abs().max(axis=1)
     with_rdt = (ours["row"] == "RDT") | (ours["column"] == "RDT")
     summary = (
@@ -82,10 +82,9 @@ def rule_summary(sets: Sequence[Curves], contest: str) -> str:
     chosen = [scoring.picks(sets), scoring.picks(sets, "all"), scoring.picks(sets, printed=True)]
     ours, other, printed = (scoring.hits(picks, contest).loc["all"] for picks in chosen)
     fixed = ours.drop("rule").idxmax()
-    kind = "ensemble" if contest == "ensemble" else "single tree"
     gain = "does better than" if ours["rule"] > ours[fixed] else "gains nothing over"
     return (
-        f"The {kind} that the paper's rule picks from training rows is a winner on all three measures for "
+        f"The {CONTEST_WORDS[contest]} that the paper's rule picks from training rows is a winner on all three measures for "
         f"{ours['rule']:.1f} of {counted(len(sets), 'data set')}, against {printed['rule']:.0f} in the printed "
         f"table. Always picking {fixed} succeeds for {ours[fixed]:.0f}, so here the rule {gain} the best fixed "
         "choice (which is known only in hindsight). With the winners under all the alternative readings, the "
@@ -136,7 +135,7 @@ def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
     failed, thin = tested[~tested["holds"]], _thin(tested)
     parts = [f"**Conjecture {conjecture} is {verdict}.** *{CONJECTURES[conjecture]}.*"]
     if len(tested) == 1:
-        parts.append(f"The record is {as_record(tested[['wins', 'losses', 'ties']].iloc[0])}.")
+        parts.append(f"The record is {as_record(tested[OUTCOMES].iloc[0])}.")
     elif len(tested):
         parts.append(f"Wins outnumber losses in {tested['holds'].sum()} of {len(tested)} comparisons.")
         parts += [f"It fails {places(failed)}."] if len(failed) else []

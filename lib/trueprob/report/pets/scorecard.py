@@ -8,13 +8,13 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from trueprob.report.pets.tables import short
-from trueprob.report.pets.wording import CONTEST_TITLES, METRIC_TITLES, as_record
+from trueprob.report.pets.wording import CONTEST_TITLES, METRIC_TITLES, abbreviated, as_record
 from trueprob.report.style import GREY, INK, new_figure
 from trueprob.studies.pets.conjectures import evidence, verdicts
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
 from trueprob.studies.pets.scoring import AGREEMENTS, AUC_TOLERANCE, max_aucs, winner_cells
-from trueprob.studies.pets.tables import CELLS, record
+from trueprob.studies.pets.tables import CELLS, OUTCOMES, record
 from trueprob.studies.pets.variants import READINGS
 
 _SHADES = ("#9ecae1", "#eff3f6", "#f0a060")
@@ -70,16 +70,15 @@ def estimated_separability_figure(sets: Sequence[Curves]) -> Figure:
 
 def evidence_table(sets: Sequence[Curves]) -> pd.DataFrame:
     default, other = evidence(sets), evidence(sets, "all")
-    kinds = ["wins", "losses", "ties"]
     return pd.DataFrame(
         {
             "No.": default["conjecture"],
             "Data sets": default["group"] + " (" + default["sets"].astype(str) + ")",
-            "Claim": (default["favoured"] + " > " + default["rival"]).str.replace("BaggingPET", "Bag"),
+            "Claim": (default["favoured"] + " > " + default["rival"]).map(abbreviated),
             "Measure": default["metric"].map(METRIC_TITLES),
-            "Record": default[kinds].apply(as_record, axis=1),
+            "Record": default[OUTCOMES].apply(as_record, axis=1),
             "Holds": np.select([default["sets"] == 0, default["holds"]], ["untested", "yes"], "no"),
-            "Alternatives": other[kinds].apply(as_record, axis=1),
+            "Alternatives": other[OUTCOMES].apply(as_record, axis=1),
         }
     )
 

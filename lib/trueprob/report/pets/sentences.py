@@ -5,11 +5,11 @@ import pandas as pd
 from trueprob.data import CATALOGUE
 from trueprob.measures.calibration import split_mse
 from trueprob.measures.comparisons import paired_test
-from trueprob.report.pets.wording import METRIC_TITLES, with_margin
+from trueprob.report.pets.wording import CONTEST_WORDS, METRIC_TITLES, with_margin
 from trueprob.report.words import counted, listing
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.samples import SIZES
-from trueprob.studies.pets.scoring import PRINTED_LOSSES, auc_losses, printed_row
+from trueprob.studies.pets.scoring import PRINTED_LOSSES, auc_losses, printed_row, printed_winners
 from trueprob.studies.pets.variants import CONTESTS
 
 
@@ -42,9 +42,9 @@ def duel(curves: Curves, first: str, second: str, metric: str) -> str:
 def standings(curves: Curves, metric: str) -> str:
     """Each contest's winners beside the printed ones."""
     parts = []
-    for contest, kind in zip(CONTESTS, ("single tree", "ensemble"), strict=True):
+    for contest, kind in CONTEST_WORDS.items():
         leader, *tied = curves.winners(metric, contest)
-        printed = printed_row(curves)[f"{metric}_{contest}"].split("/")
+        printed = printed_winners(curves, metric, contest)
         paper = "as in the paper" if {leader, *tied} == set(printed) else f"the paper has {listing(printed)}"
         parts.append(
             f"The best {kind} is {leader}{f', tied with {listing(tied)}' if tied else ''} ({paper})."

@@ -7,20 +7,18 @@ import pandas as pd
 
 from trueprob.data import CATALOGUE
 from trueprob.measures.comparisons import error_bar_test, paired_test
-from trueprob.report.pets.wording import METRIC_TITLES, as_record, with_margin
+from trueprob.report.pets.wording import METRIC_TITLES, abbreviated, as_record, with_margin
 from trueprob.studies.pets import scoring
 from trueprob.studies.pets.curves import Curves
-from trueprob.studies.pets.tables import pilot, record, table1, table3, tally
+from trueprob.studies.pets.tables import OUTCOMES, pilot, record, table1, table3, tally
 from trueprob.studies.pets.tasks import BIN_COUNTS
 from trueprob.studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS, representative
 from trueprob.studies.published import published
 
-_KINDS = ["wins", "losses", "ties"]
-
 
 def short(algorithms: Sequence[str]) -> str:
     """A cell of Table 2."""
-    return "/".join(algorithms).replace("BaggingPET", "Bag")
+    return abbreviated("/".join(algorithms))
 
 
 def profiles(sets: Sequence[Curves]) -> pd.DataFrame:
@@ -108,13 +106,13 @@ def auc_record_table(sets: Sequence[Curves]) -> pd.DataFrame:
 def distinct_table(sets: Sequence[Curves]) -> pd.DataFrame:
     """Table 3."""
     printed, ours = published("zhang_table3"), table3(sets)
-    deviations = [f"{kind}_sd" for kind in _KINDS]
+    deviations = [f"{kind}_sd" for kind in OUTCOMES]
     return pd.DataFrame(
         {
-            "Comparison": (printed["row"] + " v. " + printed["column"]).str.replace("BaggingPET", "Bag"),
-            "Paper": printed[_KINDS].apply(as_record, axis=1),
-            "Ours": ours[_KINDS].apply(as_record, axis=1),
-            "Alternatives": table3(sets, "all")[_KINDS].apply(as_record, axis=1),
+            "Comparison": (printed["row"] + " v. " + printed["column"]).map(abbreviated),
+            "Paper": printed[OUTCOMES].apply(as_record, axis=1),
+            "Ours": ours[OUTCOMES].apply(as_record, axis=1),
+            "Alternatives": table3(sets, "all")[OUTCOMES].apply(as_record, axis=1),
             "SD, paper": printed[deviations].apply(as_record, axis=1),
             "SD, ours": ours[deviations].apply(as_record, axis=1),
         }

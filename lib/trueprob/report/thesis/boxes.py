@@ -1,5 +1,6 @@
 """The thesis's box plots, drawn from stored histograms."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,7 +24,7 @@ Box = dict[str, Any]
 def estimate_boxes(results: Sequence[Result]) -> Figure:
     """Estimates against the truth in bins of 0.05, a panel for each result."""
     columns = min(len(results), 3)
-    rows = -(-len(results) // columns)
+    rows = math.ceil(len(results) / columns)
     figure, axes = new_figure(rows, columns, height=0.9 + 6.8 * rows / columns, sharex=True, sharey=True)
     for ax, result in zip(np.ravel(axes), results, strict=False):
         histograms = result["estimate_histogram"]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from trueprob.data import CATALOGUE
-from trueprob.measures.errors import overall_rmse
+from trueprob.measures.errors import STATISTICS, overall_rmse
 from trueprob.runs import Result
 from trueprob.studies.thesis import replicate_scores
 
@@ -33,7 +33,7 @@ def real(results: Sequence[Result]) -> list[Result]:
 
 def short_title(dataset: str) -> str:
     """For column heads and axes, where the catalogue's title is too long."""
-    title = "HMEQ" if dataset == "hmeq" else dataset.replace("_nhis", " NHIS").title().replace("Nhis", "NHIS")
+    title = {"hmeq": "HMEQ", "census_nhis": "Census NHIS"}.get(dataset, dataset.title())
     return f"{title} (synthetic)" if CATALOGUE[dataset].synthetic else title
 
 
@@ -54,7 +54,8 @@ def _overview_row(result: Result) -> dict[str, object]:
     overall, overall_error = overall_rmse(scores.rows.to_numpy(), scores.squared_error_sum.to_numpy())
     errors = {"overall_rmse": overall, "overall_rmse_mcse": overall_error, "spread": _spread(result)}
     for measure in MEASURE_LABELS:
-        for position, statistic in ((2, "mean"), (3, "median")):
+        for statistic in ("mean", "median"):
+            position = STATISTICS.index(statistic)
             errors[f"{statistic}_{measure}"] = result[measure][position]
             errors[f"{statistic}_{measure}_mcse"] = result[f"{measure}_mcse"][position]
     return {

@@ -13,7 +13,7 @@ from trueprob.estimators.class_share import ClassShare
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.studies.pets import recommendation
-from trueprob.studies.pets.variants import VARIANTS, representative
+from trueprob.studies.pets.variants import build_representative
 
 VERSION = 1
 """Raise it when any candidate's numbers change."""
@@ -71,7 +71,7 @@ class ZhangTree(BinaryClassifier):
         algorithm = recommendation.choose_algorithm(
             self.separability_, bool(table.level_counts.any()), "mse", True
         )
-        self.trees_ = VARIANTS[representative(algorithm, "mse")].build(self.random_state).fit(table, events)
+        self.trees_ = build_representative(algorithm, "mse", self.random_state).fit(table, events)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         return self.trees_.predict_proba(table)[:, 1]

@@ -13,7 +13,7 @@ from trueprob.data.own import NewRows
 from trueprob.data.own.reading import Account
 from trueprob.measures.calibration import BINS
 from trueprob.measures.comparisons import fold_error
-from trueprob.measures.errors import overall_rmse
+from trueprob.measures.paired import mean_rmse
 from trueprob.runs import Result
 from trueprob.studies.audit.candidates import BASELINE, CANDIDATES, MODELS
 from trueprob.studies.audit.screening import LEAK_AUC, repeated_rows
@@ -99,5 +99,5 @@ class Findings:
     def errors(self, truth: str) -> pd.DataFrame:
         """Each model's bias and RMSE against a truth, with the RMSE's Monte Carlo error."""
         bias, squares, _ = self.truths[truth]["scores"].T
-        rmse = [overall_rmse(np.ones(len(row)), row) for row in squares]
+        rmse = [mean_rmse([row]) for row in squares]
         return pd.DataFrame(rmse, list(MODELS), ["rmse", "error"]).assign(bias=bias.mean(axis=1))

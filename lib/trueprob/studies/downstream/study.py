@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data import THESIS_DATASETS
 from trueprob.methods.propensity import WEIGHT_BOUND, comparable, fixed_strata
 from trueprob.methods.ranking import Events, Floats, distort
 from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
@@ -22,8 +21,9 @@ from trueprob.studies.downstream.problems import (
 )
 from trueprob.studies.downstream.summary import DISTORTIONS, SCORES, downstream_table
 from trueprob.studies.models import MODELS, THESIS_MODELS, THESIS_TRUTHS, Model
-from trueprob.studies.scenarios import scenario_settings
+from trueprob.studies.scenarios import fit_failures, scenario_settings
 from trueprob.studies.study import DEFAULT_SEED, Study
+from trueprob.studies.thesis import THESIS
 
 NAME = "downstream"
 INPUTS = ("truth", *DISTORTIONS, "naive", *THESIS_MODELS, "lg_in_sample")
@@ -109,7 +109,7 @@ class Downstream(Task):
             estimator = model.build(model.settings(self.dataset, self.truth), seed)
             estimator.fit(population.table.take(training), y[training])
             estimate[scored] = estimator.predict_proba(population.table.take(scored))[:, 1]
-            troubled += getattr(estimator, "separated_", False) or not getattr(estimator, "converged_", True)
+            troubled += any(fit_failures(estimator))
         return estimate, troubled
 
 
@@ -121,7 +121,7 @@ DOWNSTREAM = Study(
     name=NAME,
     tasks=_tasks,
     datasets=["german"],
-    other_datasets=(*THESIS_DATASETS, "census_nhis"),
+    other_datasets=THESIS.all_datasets,
     models=INPUTS,
     replicates=100,
     tables={

@@ -7,7 +7,7 @@ import pandas as pd
 
 from trueprob.estimators import ConfusionFactorTree
 from trueprob.estimators.multiway import MultiwayTrees
-from trueprob.studies.pets.variants import ALGORITHMS, VARIANTS, representative
+from trueprob.studies.pets.variants import ALGORITHMS, build_representative
 from trueprob.studies.study import DEFAULT_SEED
 
 # For each kind of home, whether the borrower defaulted, at ages 20, 25, ...
@@ -25,7 +25,7 @@ ROWS = pd.DataFrame(
 def fit_example(seed: int = DEFAULT_SEED) -> dict[str, MultiwayTrees]:
     """Each algorithm's representative for AUC."""
     X, y = ROWS[["home", "age"]], ROWS["y"]
-    return {name: VARIANTS[representative(name, "auc")].build(seed).fit(X, y) for name in ALGORITHMS}
+    return {name: build_representative(name, "auc", seed).fit(X, y) for name in ALGORITHMS}
 
 
 def estimates_by_age(models: dict[str, MultiwayTrees]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from trueprob.errors import InputError, require_known
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.measures.scores import score
-from trueprob.studies.pets.variants import CONTESTS, METRICS, VARIANTS, representative
+from trueprob.studies.pets.variants import CONTESTS, METRICS, build_representative
 
 HIGH_SEPARABILITY = 0.9
 FOLDS = 5
@@ -38,7 +38,7 @@ def recommend_tree(
     table = encode(X)
     separability = estimate_separability(table, y, random_state)
     algorithm = choose_algorithm(separability, bool(table.level_counts.any()), metric, ensemble)
-    estimator = VARIANTS[representative(algorithm, metric)].build(random_state)
+    estimator = build_representative(algorithm, metric, random_state)
     return Recommendation(algorithm, separability, estimator)
 
 
@@ -66,7 +66,7 @@ def estimate_separability(X: Any, y: ArrayLike, random_state: int | None = None)
     folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=random_state).split(table.values, events))
 
     def mean_auc(algorithm: str) -> float:
-        model, aucs = VARIANTS[representative(algorithm, "auc")].build(random_state), []
+        model, aucs = build_representative(algorithm, "auc", random_state), []
         for inside, outside in folds:
             estimate = model.fit(table.take(inside), events[inside]).predict_proba(table.take(outside))[:, 1]
             aucs.append(score(events[outside], estimate).auc)

@@ -28,6 +28,11 @@ def printed_row(curves: Curves) -> pd.Series:
     return _PRINTED.loc[curves.title.removesuffix(" (corrected)")]
 
 
+def printed_winners(curves: Curves, metric: str, contest: str) -> tuple[str, ...]:
+    """A cell of that row."""
+    return tuple(printed_row(curves)[f"{metric}_{contest}"].split("/"))
+
+
 def max_aucs(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
     """MAX AUC, the half-width of that mean's interval, and the printed value, by title."""
 
@@ -47,22 +52,17 @@ def max_aucs(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
 
 def agreement(ours: Sequence[str], printed: Sequence[str]) -> str:
     """The order within a cell does not count."""
-    return (
-        "exact"
-        if set(ours) == set(printed)
-        else "overlapping"
-        if set(ours) & set(printed)
-        else "contradicting"
-    )
+    if set(ours) == set(printed):
+        return "exact"
+    return "overlapping" if set(ours) & set(printed) else "contradicting"
 
 
 def winner_cells(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
     """One row for each data set, metric and contest."""
     rows = []
     for curves in sets:
-        row = printed_row(curves)
-        for cell, (metric, contest) in CELLS.items():
-            ours, printed = curves.winners(metric, contest, reading), tuple(row[cell].split("/"))
+        for metric, contest in CELLS.values():
+            ours, printed = curves.winners(metric, contest, reading), printed_winners(curves, metric, contest)
             rows.append((curves.title, metric, contest, ours, printed, agreement(ours, printed)))
     return pd.DataFrame(rows, columns=["dataset", "metric", "contest", "ours", "printed", "agreement"])
 
@@ -80,8 +80,12 @@ def picks(sets: Sequence[Curves], reading: str = "default", *, printed: bool = F
     rows = []
     for curves in sets:
         categorical, paper = curves.feature_types != "Continuous", printed_row(curves)
-        for cell, (metric, contest) in CELLS.items():
-            winners = paper[cell].split("/") if printed else curves.winners(metric, contest, reading)
+        for metric, contest in CELLS.values():
+            winners = (
+                printed_winners(curves, metric, contest)
+                if printed
+                else curves.winners(metric, contest, reading)
+            )
             fixed = {algorithm: algorithm in winners for algorithm in CONTESTS[contest]}
             for run, separability in enumerate([paper.max_auc] if printed else curves.estimated_separability):
                 pick = choose_algorithm(separability, categorical, metric, contest == "ensemble")

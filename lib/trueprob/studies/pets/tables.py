@@ -13,6 +13,8 @@ from trueprob.studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS
 from trueprob.studies.published import published
 
 CELLS = {f"{metric}_{contest}": (metric, contest) for metric in METRICS for contest in CONTESTS}
+OUTCOMES = ["wins", "losses", "ties"]
+"""The columns of a record."""
 Test = Callable[[Runs, Runs], NDArray[np.int64]]
 
 
@@ -70,5 +72,5 @@ def record(
 def tally(outcomes: Sequence[NDArray[np.int64]]) -> pd.DataFrame:
     """Wins, losses and ties by size, from each data set's test results."""
     signs = np.reshape(outcomes, (-1, len(SIZES)))
-    kinds = {"wins": 1, "losses": -1, "ties": 0}
-    return pd.DataFrame({kind: (signs == sign).sum(axis=0) for kind, sign in kinds.items()}, index=SIZES)
+    kinds = zip(OUTCOMES, (1, -1, 0), strict=True)
+    return pd.DataFrame({kind: (signs == sign).sum(axis=0) for kind, sign in kinds}, index=SIZES)

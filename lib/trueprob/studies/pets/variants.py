@@ -86,3 +86,8 @@ _IN_USE = [
 ]
 VARIANTS = {name: _variant(name) for name in (*PAPER_VARIANTS, *_IN_USE)}
 """All that the study fits: the twelve, and the representatives under every reading."""
+
+
+def build_representative(algorithm: str, metric: str, random_state: int | None) -> MultiwayTrees:
+    """The algorithm's representative for this metric, ready to fit."""
+    return VARIANTS[representative(algorithm, metric)].build(random_state)
