@@ -9,6 +9,8 @@ from trueprob.studies.audit.candidates import BASELINE, SEPARABILITY_ROWS
 from trueprob.studies.audit.findings import Findings
 from trueprob.studies.audit.tasks import EXPERIMENT_ROWS, FOLDS
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
+from trueprob.studies.scenarios import TRAINING_SHARE
+from trueprob.studies.truths import MINBUCKET
 
 _ALGORITHMS = {
     "RDT": "random decision trees (RDT)",
@@ -48,10 +50,11 @@ def truths(findings: Findings) -> str:
     )
     return (
         f"The **logistic truth** (LGM) is a stepwise logistic regression, which kept {counted(terms, 'term')}{among}. "
-        f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is floor(log2(n/7)). The "
+        f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is floor(log2(n/{MINBUCKET})). The "
         f"experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. It has "
         f"{counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, "
-        "the models are fitted to 80% of the rows, and their estimates for the rest are compared with the truth."
+        f"the models are fitted to {TRAINING_SHARE:.0%} of the rows, and their estimates for the rest are compared "
+        "with the truth."
     )
 
 

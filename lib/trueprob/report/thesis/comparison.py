@@ -18,6 +18,7 @@ from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
 ROUNDING = 0.5
 STANDARD_ERRORS = 3
 NEAR_ABSOLUTE, NEAR_RELATIVE = 3.0, 0.05
+NEAR_WORDS = f"within {NEAR_ABSOLUTE / 1000:g} or {NEAR_RELATIVE:.0%}"
 CENTRES = ("mean", "median")
 _STEPS = (-30, -10, -3, -1, 1, 3, 10, 30)
 _SHADES = ("#2166AC", "#4393C3", "#92C5DE", "#D1E5F0", "#F7F7F7", "#FDDBC7", "#F4A582", "#D6604D", "#B2182B")
@@ -63,7 +64,7 @@ def score_reading(cells: pd.DataFrame) -> str:
     return (
         f"Of our {len(scored)} means and medians on the real data sets, {scored.agrees.sum()} "
         f"({scored.agrees.mean():.1%}) agree with the printed ones to within rounding and Monte Carlo error, and "
-        f"{scored.near.sum()} ({scored.near.mean():.1%}) are within 0.003 or 5% of print."
+        f"{scored.near.sum()} ({scored.near.mean():.1%}) are {NEAR_WORDS} of print."
     )
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from trueprob.measures.errors import ESTIMATE_GRID, TRUTH_BINS
 from trueprob.report.style import model_label
-from trueprob.report.thesis.comparison import compare
+from trueprob.report.thesis.comparison import NEAR_WORDS, compare
 from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, overview, select
 from trueprob.report.words import counted, listing, number
 from trueprob.runs import Result
@@ -81,7 +81,7 @@ def agreement_reading(results: Sequence[Result]) -> str:
         )
     return (
         f"Of the {len(scored)} means and medians that the thesis prints for this data set, {scored.agrees.sum()} "
-        f"agree with ours to within rounding and Monte Carlo error, and {scored.near.sum()} are within 0.003 or 5%."
+        f"agree with ours to within rounding and Monte Carlo error, and {scored.near.sum()} are {NEAR_WORDS}."
     )
 
 
