@@ -50,9 +50,9 @@ def truths(findings: Findings) -> str:
     )
     return (
         f"The **logistic truth** (LGM) is a stepwise logistic regression, which kept {counted(terms, 'term')}{among}. "
-        f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is floor(log2(n/{MINBUCKET})). The "
-        f"experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. It has "
-        f"{counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, "
+        f"The **tree truth** (TM) is an unpruned tree of depth at most {depth}, which is "
+        f"floor(log2(n/{MINBUCKET})). The experiment is capped at {EXPERIMENT_ROWS:,} rows, and here uses {used}. "
+        f"It has {counted(findings.replicates, 'replicate')}. In a replicate, outcomes are drawn afresh from a truth, "
         f"the models are fitted to {TRAINING_SHARE:.0%} of the rows, and their estimates for the rest are compared "
         "with the truth."
     )

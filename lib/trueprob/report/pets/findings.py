@@ -84,11 +84,11 @@ def rule_summary(sets: Sequence[Curves], contest: str) -> str:
     fixed = ours.drop("rule").idxmax()
     gain = "does better than" if ours["rule"] > ours[fixed] else "gains nothing over"
     return (
-        f"The {CONTEST_WORDS[contest]} that the paper's rule picks from training rows is a winner on all three measures for "
-        f"{ours['rule']:.1f} of {counted(len(sets), 'data set')}, against {printed['rule']:.0f} in the printed "
-        f"table. Always picking {fixed} succeeds for {ours[fixed]:.0f}, so here the rule {gain} the best fixed "
-        "choice (which is known only in hindsight). With the winners under all the alternative readings, the "
-        f"two counts are {other['rule']:.1f} and {other[fixed]:.0f}."
+        f"The {CONTEST_WORDS[contest]} that the paper's rule picks from training rows is a winner on all three "
+        f"measures for {ours['rule']:.1f} of {counted(len(sets), 'data set')}, against {printed['rule']:.0f} in "
+        f"the printed table. Always picking {fixed} succeeds for {ours[fixed]:.0f}, so here the rule {gain} the "
+        "best fixed choice (which is known only in hindsight). With the winners under all the alternative "
+        f"readings, the two counts are {other['rule']:.1f} and {other[fixed]:.0f}."
     )
 
 
