@@ -1,6 +1,5 @@
 """`audit`: from a user's table to a recommendation, a report and predictions."""
 
-import os
 import pickle
 import tempfile
 from collections.abc import Callable, Mapping
@@ -34,6 +33,8 @@ class Audit:
     findings: Findings
     new_rows: NewRows | None = None
     probabilities: NDArray[np.float64] | None = None
+    inputs: tuple[Path, ...] = ()
+    """The files that were read, which `write` refuses to replace."""
 
     @property
     def recommended(self) -> str:
@@ -58,7 +59,7 @@ class Audit:
         """Write the report and the tables. Earlier ones are replaced only when all the new ones are whole."""
         from trueprob.book.standalone import write_report  # The book's tools are slow to import.
 
-        paths = _writable(Path(out), predicting=self.new_rows is not None)
+        paths = _writable(Path(out), self.inputs, predicting=self.new_rows is not None)
         with tempfile.TemporaryDirectory(prefix=".stage-", dir=paths[0].parent) as folder:
             stage = Path(folder)
             self.summary.to_csv(stage / SUMMARY, index=False, float_format="%.8g", lineterminator="\n")
@@ -112,17 +113,20 @@ def audit(
     if predict is not None:
         cells = read_sheet(predict, list(reading.data.X), sheet=predict_sheet, encoding=encoding)
         new = prepare_new_rows(cells, reading)
+    inputs = tuple(
+        Path(one).expanduser().resolve() for one in (table, predict) if isinstance(one, str | Path)
+    )
     if out is not None:
-        _spare_inputs([table, predict], _writable(Path(out), predicting=new is not None))
+        _writable(Path(out), inputs, predicting=new is not None)
     for line in reading_text.briefing(reading.account, new.notes if new else []):
         tell(line)
 
     subject = Subject(OWN, reading)
     findings = audit_own(subject, replicates, seed, jobs)
-    result = Audit(findings)
+    result = Audit(findings, inputs=inputs)
     if new:
         probabilities = estimate_new_rows(subject, findings.recommended, new, seed)
-        result = Audit(findings.predicting(new), new, probabilities)
+        result = Audit(findings.predicting(new), new, probabilities, inputs)
     tell(repr(result))
     if out is not None:
         written = result.write(out)
@@ -153,7 +157,7 @@ def findings_for(
     return audit(file, target, replicates=count, seed=seed, **(options or {})).findings
 
 
-def _writable(out: Path, *, predicting: bool) -> list[Path]:
+def _writable(out: Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:
     """The files to write. Their folder is made and tried now, so that a long run does not end in vain."""
     out = out.expanduser()
     paths = [out / name for name in (SUMMARY, PREDICTIONS, REPORT) if predicting or name != PREDICTIONS]
@@ -167,11 +171,7 @@ def _writable(out: Path, *, predicting: bool) -> list[Path]:
             f"Cannot write in {out} ({error.strerror}); close any program that has its files open, or name "
             "another folder with --out."
         ) from error
-    return paths
-
-
-def _spare_inputs(tables: list[Table | None], outputs: list[Path]) -> None:
-    inputs = [Path(table).expanduser() for table in tables if isinstance(table, str | os.PathLike)]
-    for path in filter(Path.exists, outputs):
-        if any(map(path.samefile, inputs)):
+    for path in filter(Path.exists, paths):
+        if any(map(path.samefile, filter(Path.exists, inputs))):
             raise InputError(f"The audit would overwrite its input {path}; name another folder with --out.")
+    return paths

@@ -8,7 +8,9 @@ from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
 
 import trueprob
+from trueprob import auditing
 from trueprob.book import standalone
+from trueprob.errors import InputError
 from trueprob.paths import output_path
 from trueprob.report.audit.wording import plain
 from trueprob.studies.audit.running import audit_catalogued
@@ -100,6 +102,21 @@ def test_earlier_output_survives_bad_input_and_a_failed_report(result, table, co
     with pytest.raises(ZeroDivisionError):
         result.write(tmp_path)
     assert contents(tmp_path) == earlier
+
+
+def test_a_later_write_spares_the_input_but_does_not_need_it(result, table, tmp_path, monkeypatch):
+    monkeypatch.setattr(auditing, "audit_own", lambda *_: result.findings)
+    monkeypatch.setattr(standalone, "write_report", lambda _, path: path.touch())
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("summary.csv")
+    earlier, audited = contents(tmp_path), trueprob.audit("summary.csv", "churn")
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(InputError, match="would overwrite its input"):
+        audited.write(tmp_path)
+    assert contents(tmp_path) == earlier
+    first = audited.write(tmp_path / "out")
+    (tmp_path / "summary.csv").unlink()
+    assert audited.write(tmp_path / "out") == first
 
 
 def test_the_books_page_reads_stored_results(monkeypatch):
