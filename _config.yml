@@ -13,6 +13,7 @@ sphinx:
   config:
     bibtex_reference_style: round_brackets
     bibtex_default_style: plain
+    myst_heading_anchors: 3 # for links within the manual
     html_copy_source: false
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

@@ -1,5 +1,5 @@
 # Paths are within chapters/. An entry such as thesis/results/german runs the template
-# thesis/results.py with that data set.
+# thesis/results.py with that data set. manual/ stands for docs/.
 format: jb-book
 root: index
 parts:
@@ -61,10 +61,41 @@ parts:
       - file: replication/appendix
       - file: replication/zhang
       - file: replication/package
+  - caption: Beyond the two studies
+    numbered: true
+    chapters:
+      - file: beyond/questions
+      - file: beyond/consistency
+      - file: beyond/repairs
+      - file: beyond/crossover
+      - file: beyond/contests
+      - file: beyond/stacking
+      - file: beyond/guide
   - caption: Your own data
     numbered: true
     chapters:
       - file: your_data/audit
+  - caption: Manual
+    chapters:
+      - file: manual/commands
+      - file: manual/api
+        sections:
+          - file: manual/cart
+          - file: manual/forest
+          - file: manual/logistic
+          - file: manual/pets-estimators
+          - file: manual/stack
+      - file: manual/audit
+      - file: manual/data
+      - file: manual/extending
+      - file: manual/results
+        sections:
+          - file: manual/pets-study
+          - file: manual/downstream
+          - file: manual/beyond
+      - file: manual/performance
+      - file: manual/clusters
+      - file: manual/architecture
   - caption: Reference
     chapters:
       - file: references

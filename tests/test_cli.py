@@ -7,9 +7,14 @@ import time
 import pandas as pd
 import pytest
 
+from toys import Toy, toy_study
+from trueprob.data import MissingData
 from trueprob.runs import Result
-from trueprob.runs.store import Store
+from trueprob.runs.store import Store, committed_store
+from trueprob.studies import regeneration
 from trueprob.studies.published import published
+from trueprob.studies.registry import STUDIES
+from trueprob.studies.study import Study
 
 CHEAP = ("simulate", "thesis", "--dataset", "german", "--model", "tree", "--jobs", 1)
 
@@ -23,6 +28,8 @@ CHEAP = ("simulate", "thesis", "--dataset", "german", "--model", "tree", "--jobs
         (("simulate", "thesis", "--replicates", "0"), "at least 1"),
         (("simulate", "thesis", "--replicates", "many"), "not a valid integer"),
         (("simulate", "circle", "--table", "x.csv"), "no summary table"),
+        (("simulate", "all", "--dataset", "german"), "name one study"),
+        (("simulate", "all", "--replicates", "1"), "at least 2"),
         (("data", "germn"), "no data set 'germn'"),
         (("chapter",), "Name a chapter"),
         (("chapter", "result"), "no chapter 'result'; choose from: "),
@@ -45,6 +52,39 @@ def test_an_absent_file_stops_the_run_before_any_work(command, tmp_path, monkeyp
     assert status == 2
     assert "adult19csv.zip" in error
     assert not (tmp_path / "new").exists()
+
+
+def test_all_names_an_absent_file_before_any_work(command, tmp_path, monkeypatch):
+    class Absent(Toy):
+        def inputs(self):
+            raise MissingData("The file is absent.")
+
+    late = Study(name="late", tasks=lambda *_: [Absent("late")], datasets=["d"], replicates=2)
+    monkeypatch.setattr(regeneration, "STUDIES", {"toy": toy_study(), "late": late})
+    assert command("simulate", "all", "--store", tmp_path / "new") == (2, "", "The file is absent.\n")
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(("options", "count"), [((), 6), (("--replicates", 3), 3), (("--replicates", 50), 6)])
+def test_all_runs_each_study_in_full_or_up_to_a_limit(command, tmp_path, monkeypatch, options, count):
+    monkeypatch.setattr(regeneration, "STUDIES", {"toy": toy_study()})
+    status, output, _ = command("simulate", "all", "--store", tmp_path, "--jobs", 1, *options)
+    assert (status, output) == (0, "toy: 2 results computed, 0 already stored.\n")
+    assert [path.suffixes[-2] for path in Store(tmp_path).paths()] == [f".n{count}"] * 2
+
+
+def test_all_is_exactly_what_is_committed():
+    stems = {task.key.stem for study in STUDIES.values() for task in regeneration.book_tasks(study)}
+    store = committed_store()
+    assert stems == {path.relative_to(store.root).as_posix().rsplit(".", 2)[0] for path in store.paths()}
+
+
+def test_a_pdf_without_a_browser_is_refused_before_the_build(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUEPROB_BROWSER", str(tmp_path / "no-browser"))
+    status, _, error = command("book", "--pdf", "--out", tmp_path / "book")
+    assert status == 2
+    assert "needs Chromium or Chrome" in error
+    assert not (tmp_path / "book").exists()
 
 
 def test_the_table_has_the_published_key_columns(command, tmp_path):

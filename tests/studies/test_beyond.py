@@ -1,0 +1,126 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+from trueprob import simulate, true_probabilities
+from trueprob.errors import InputError
+from trueprob.paths import project_path
+from trueprob.runs import Key, Result, random_stream
+from trueprob.studies.beyond.contests import SCORES
+from trueprob.studies.beyond.convergence import LEARNERS
+from trueprob.studies.beyond.logistic_curves import LogisticCurve
+from trueprob.studies.beyond.models import NODE_SIZES, forest_name
+from trueprob.studies.beyond.populations import IN_FULL, REAL_SIZES, TEST_ROWS, load_population
+from trueprob.studies.beyond.standings import Standings
+from trueprob.studies.models import WITH_BASELINE
+from trueprob.studies.pets.samples import draw_samples
+
+
+def test_the_thesiss_models_repeat_its_first_replicates_so_the_new_ones_are_paired_with_them():
+    thesis = {
+        (one.key.dataset, one.key.truth, one.key.model): one["scores"]
+        for one in simulate("thesis", models=WITH_BASELINE)
+    }
+    compared = 0
+    for one in simulate("beyond", models=WITH_BASELINE):
+        if (theirs := thesis.get((one.key.dataset, one.key.truth, one.key.model))) is not None:
+            steady = ~one["scores"][:, 3:5].any(axis=1)
+            ours, theirs = one["scores"][steady, :3], theirs[: one.replicates][steady, :3]
+            np.testing.assert_allclose(ours, theirs, rtol=1e-7, atol=1e-7)
+            compared += 1
+    assert compared == 18 * 7
+
+
+def test_the_table_covers_the_18_scenarios_with_30_replicates():
+    table = pd.read_csv(project_path("outputs", "tables", "beyond_rmse.csv"))
+    assert list(table) == ["dataset", "truth", "model", "rmse", "mcse", "replicates"]
+    in_thesis = table[table.truth.isin(["lgm", "tm"])]
+    assert in_thesis.model.value_counts()[["lg", "lg_step", "stack"]].tolist() == [18] * 3
+    assert table.replicates.min() >= 30
+
+
+def test_squared_bias_and_variance_add_up_and_a_right_model_has_no_bias():
+    for one in simulate("beyond", datasets="churn"):
+        rows, _, squares = one["scores"][:, :3].sum(axis=0)
+        assert one["parts"].sum() == pytest.approx(squares / rows)
+        assert one["bins"][:, 0].sum() == rows
+        if (one.key.truth, one.key.model) == ("lgm", "lg"):
+            assert abs(one["parts"][0]) < 3 * one["parts_mcse"][0] < one["parts"][1]
+
+
+def entry(model, dataset="german", **columns):
+    scores = pd.DataFrame({"rows": 1.0, **columns}).reindex(columns=SCORES).to_numpy()
+    return Result(
+        Key(study="beyond", dataset=dataset, truth="tm", model=model, seed=1, settings={}), {"scores": scores}
+    )
+
+
+def test_tuning_takes_in_each_replicate_the_rung_with_the_best_out_of_bag_score():
+    aucs = [[0.9, 0.5], [0.5, 0.5], [0.5, 0.9], [0.5, 0.5]]
+    briers = [[0.3, 0.3], [0.1, 0.3], [0.3, 0.3], [0.3, 0.1]]
+    ladder = [
+        entry(forest_name("vote", size), squared_error_sum=[size, size], oob_auc=auc, oob_brier=brier)
+        for size, auc, brier in zip(NODE_SIZES, aucs, briers, strict=True)
+    ]
+    squares = Standings.of(ladder).squares
+    assert squares["german", "tm", "rf_vote_auc"].tolist() == [1, 50]
+    assert squares["german", "tm", "rf_vote_brier"].tolist() == [10, 250]
+    assert ("german", "tm", "rf_vote_auc") not in Standings.of(ladder[:3]).squares
+
+
+def test_a_ratio_is_of_the_means_over_real_data_sets():
+    squares = {"german": (1, 4), "bank": (9, 4), "census": (100, 1)}
+    standings = Standings.of(
+        entry(model, dataset, squared_error_sum=[value, value])
+        for dataset, pair in squares.items()
+        for model, value in zip(("stack", "lg"), pair, strict=True)
+    )
+    assert standings.ratio("tm", "stack", "lg").value == (1 + 3) / (2 + 2)
+    assert standings.record("tm", "stack", "lg") == (1, 1, 0)
+
+
+def test_the_census_alone_gives_no_standings():
+    with pytest.raises(InputError, match="at least one real data set"):
+        Standings.of([entry("lg", "census", squared_error_sum=[1, 1])])
+
+
+@pytest.mark.parametrize(
+    "problem", [("circle", "circle"), ("normal", "smooth"), ("normal", "immutable"), ("marketing", "tm")]
+)
+def test_the_test_rows_and_their_truth_stay_fixed_whatever_the_sample(dataset, problem):
+    if problem[0] in IN_FULL:
+        dataset(problem[0])
+    population = load_population(*problem, 1)
+    small, large = (population.sample(rows, random_stream(rows)) for rows in (100, 3000))
+    assert (small.table.values[:TEST_ROWS] == large.table.values[:TEST_ROWS]).all()
+    assert (small.truth[:TEST_ROWS] == large.truth[:TEST_ROWS]).all()
+    assert (small.table.values[TEST_ROWS:] != large.table.values[TEST_ROWS : TEST_ROWS + 100]).any()
+
+
+@pytest.mark.parametrize("name", IN_FULL)
+def test_the_largest_real_sample_repeats_no_row_and_has_the_thesiss_truth(dataset, name):
+    dataset(name)
+    population = load_population(name, "tm", 1)
+    numbered = type(population)(
+        type(population.whole)(population.whole.table, np.arange(len(population.whole.truth)))
+    )
+    chosen = numbered.sample(REAL_SIZES[-1], random_stream(0)).truth
+    assert len(set(chosen)) == len(chosen) == TEST_ROWS + REAL_SIZES[-1]
+    assert set(population.whole.truth) == set(true_probabilities(name, "tm"))
+
+
+def test_a_growing_setting_is_the_square_root_of_the_rows():
+    assert LEARNERS["rf_mean_growing"].build(2500, 0).nodesize == 50
+    assert LEARNERS["tree_growing"].build(250, 0).minbucket == 16
+
+
+def test_logistic_regression_is_scored_on_the_trees_own_rows():
+    rows = LogisticCurve("liver", 1, "lg").inputs()
+    samples, X = draw_samples(rows.y, 1, "liver", 3), rows.table.values
+    theirs = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    theirs.fit(X[samples.training[-1]], rows.y[samples.training[-1]])
+    (stored,) = simulate("logistic_curves", datasets="liver", models="lg")
+    auc = roc_auc_score(rows.y[samples.test], theirs.predict_proba(X[samples.test])[:, 1])
+    assert stored["scores"][3, -1, 0] == pytest.approx(auc)
