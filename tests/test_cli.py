@@ -9,6 +9,7 @@ import pytest
 
 from toys import Toy, toy_study
 from trueprob.data import MissingData
+from trueprob.errors import BuildFailed
 from trueprob.runs import Result
 from trueprob.runs.store import Store, committed_store
 from trueprob.studies import regeneration
@@ -85,6 +86,14 @@ def test_a_pdf_without_a_browser_is_refused_before_the_build(command, tmp_path, 
     assert status == 2
     assert "needs Chromium or Chrome" in error
     assert not (tmp_path / "book").exists()
+
+
+def test_a_failed_build_gives_its_message_without_a_traceback(command, monkeypatch):
+    def fail(_):
+        raise BuildFailed("index gave warnings")
+
+    monkeypatch.setattr("trueprob.book.site.build_book", fail)
+    assert command("book") == (1, "", "index gave warnings\n")
 
 
 def test_the_table_has_the_published_key_columns(command, tmp_path):

@@ -11,7 +11,7 @@ import yaml
 
 from trueprob import auditing
 from trueprob.data import CATALOGUE, dataset_state, fetch_dataset
-from trueprob.errors import InputError, require_known
+from trueprob.errors import BuildFailed, InputError, require_known
 from trueprob.paths import output_path
 from trueprob.runs import Result
 from trueprob.runs.archive import replacing
@@ -174,6 +174,8 @@ def main() -> None:
         _stop(error.format_message(), 2)
     except InputError as error:
         _stop(str(error), 2)
+    except BuildFailed as error:
+        _stop(str(error), 1)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         _stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
     except click.Abort:

@@ -1,4 +1,4 @@
-"""The one kind of error that is the user's to fix."""
+"""The errors that a command reports without a traceback, and checks that raise the user's kind."""
 
 from collections.abc import Collection
 from numbers import Integral
@@ -6,6 +6,10 @@ from numbers import Integral
 
 class InputError(ValueError):
     """Bad input. The message is one sentence with the cause and the remedy, shown without a traceback."""
+
+
+class BuildFailed(RuntimeError):
+    """A chapter, Jupyter Book or the printing browser stopped, or gave a warning."""
 
 
 def require_known(kind: str, name: object, valid: Collection[str]) -> str:

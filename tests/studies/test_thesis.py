@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from trueprob import simulate
 from trueprob.estimators.encoding import encode
@@ -45,6 +46,19 @@ def test_an_unseen_level_or_a_single_class_loses_no_replicate(model, outcome):
     estimate = scenario.estimate(task(model).estimator(task(model).settings, 0), draw)
     assert scenario.rows_with_unseen_level(draw) == 1
     assert ((outcome.min() <= estimate) & (estimate <= outcome.max())).all()
+
+
+@pytest.mark.parametrize("only", [0, 1])
+def test_another_librarys_classifier_that_saw_one_class_estimates_that_class(only):
+    scenario = Scenario(encode(pd.DataFrame({"x": np.arange(6.0)})), np.full(6, 0.5))
+    draw = Draw(np.full(6, only), np.arange(4), np.arange(4, 6))
+    assert scenario.estimate(DecisionTreeClassifier(), draw).tolist() == [only, only]
+
+
+def test_a_gap_is_not_an_unseen_level():
+    table = encode(pd.DataFrame({"level": ["a", "b", None, "c", "a"]}))
+    draw = Draw(np.zeros(5, int), np.arange(2), np.arange(2, 5))
+    assert Scenario(table, np.full(5, 0.5)).rows_with_unseen_level(draw) == 1
 
 
 def test_the_worked_replicate_is_the_first_of_the_study(tmp_path):

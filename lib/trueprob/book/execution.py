@@ -15,11 +15,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from trueprob.book.contents import Page
-from trueprob.errors import InputError
-
-
-class BuildFailed(RuntimeError):
-    """A chapter or Jupyter Book stopped, or gave a warning."""
+from trueprob.errors import BuildFailed, InputError
 
 
 class Kernel(AsyncKernelManager):

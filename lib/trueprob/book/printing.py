@@ -15,8 +15,7 @@ from bs4 import BeautifulSoup, Tag
 from pypdf import PdfReader
 
 from trueprob.book.contents import entries, table_of_contents
-from trueprob.book.execution import BuildFailed
-from trueprob.errors import InputError
+from trueprob.errors import BuildFailed, InputError
 from trueprob.paths import project_path
 from trueprob.runs.archive import replacing
 

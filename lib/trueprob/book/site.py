@@ -16,8 +16,9 @@ import yaml
 from tqdm import tqdm
 
 from trueprob.book.contents import Page, entries, page_of, pages, table_of_contents
-from trueprob.book.execution import BuildFailed, execute, open_kernel
+from trueprob.book.execution import execute, open_kernel
 from trueprob.book.pages import write_page, write_stand_in
+from trueprob.errors import BuildFailed
 from trueprob.paths import output_path, project_path
 
 MOST_KERNELS = 8

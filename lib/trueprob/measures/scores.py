@@ -31,6 +31,11 @@ def score(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> Scores:
     )
 
 
+def as_merit(values: NDArray[np.float64], metric: str) -> NDArray[np.float64]:
+    """Scores of one kind, signed so that larger is better."""
+    return -values if metric in ("mse", "error") else values
+
+
 def clipped_log_loss(y: NDArray[np.int64], estimate: NDArray[np.float64], clip: float) -> tuple[float, int]:
     """The mean log loss with estimates kept at least `clip` from 0 and 1, and how many had to be moved."""
     kept = np.clip(estimate, clip, 1 - clip)

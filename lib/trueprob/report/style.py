@@ -8,7 +8,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES, PETS, forest_name, tree_name
+from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES, ZHANGS_FIVE, forest_name, tree_name
 
 WIDTH = 7.6
 """Inches: the width of the book's text column."""
@@ -58,7 +58,7 @@ LOOKS = {
     "rf_laplace": Look("Laplace RF", _AVERAGING),
     "rf_honest": Look("Honest RF", _AVERAGING),
 }
-LOOKS |= {name: LOOKS[algorithm] for name, algorithm in PETS.items()}
+LOOKS |= {name: LOOKS[algorithm] for name, algorithm in ZHANGS_FIVE.items()}
 
 
 def model_label(model: str) -> str:
@@ -75,6 +75,13 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **shared
     mpl.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **shared)
+
+
+def legend_above(figure: Figure, columns: int, **options: Any) -> Figure:
+    """One legend for all panels, from the first panel's labels."""
+    entries = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=columns, **options)
+    return figure
 
 
 def shade_rows(ax: Axes, labels: Sequence[str]) -> None:

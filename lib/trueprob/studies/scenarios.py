@@ -46,15 +46,19 @@ class Scenario:
             readable_by(estimator, self.table.take(rows)) for rows in (draw.training, draw.validation)
         )
         estimator.fit(training, draw.outcome[draw.training])
-        return np.ascontiguousarray(estimator.predict_proba(validation)[:, 1], dtype=np.float64)
+        probabilities = estimator.predict_proba(validation)
+        if probabilities.shape[1] == 1:  # Training had one class.
+            return np.full(len(probabilities), draw.outcome[draw.training[0]], dtype=np.float64)
+        return np.ascontiguousarray(probabilities[:, 1], dtype=np.float64)
 
     def rows_with_unseen_level(self, draw: Draw) -> int:
-        """Validation rows with a level that no training row has."""
+        """Validation rows with a level that no training row has. A gap is no level."""
         unseen = np.zeros(len(draw.validation), dtype=bool)
         for position in np.flatnonzero(self.table.level_counts):
-            codes = self.table.values[:, position].astype(np.intp)
-            seen = np.bincount(codes[draw.training], minlength=codes.max() + 1) > 0
-            unseen |= ~seen[codes[draw.validation]]
+            training, validation = (
+                self.table.values[rows, position] for rows in (draw.training, draw.validation)
+            )
+            unseen |= ~np.isin(validation, np.unique(training)) & ~np.isnan(validation)
         return int(unseen.sum())
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from trueprob.report.style import model_colour, new_figure, probability_axes
+from trueprob.report.style import legend_above, model_colour, new_figure, probability_axes
 from trueprob.report.words import number, with_error
 from trueprob.studies.demonstrations import TWO_GROUPS
 
@@ -43,8 +43,7 @@ def votes_figure(estimates: pd.DataFrame) -> Figure:
         probability_axes(ax, f"{size} rows a group")
         ax.set(xlabel="True probability", ylabel="Mean estimate")
         ax.get_legend().remove()
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
-    return figure
+    return legend_above(figure, 2)
 
 
 def node_size_figure(rows: pd.DataFrame) -> Figure:

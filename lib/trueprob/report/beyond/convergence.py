@@ -12,7 +12,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from trueprob.measures.decomposition import PARTS
 from trueprob.measures.paired import Estimate, Floats, convergence_rate, mean_rmse
 from trueprob.report.beyond.wording import TRUTH_WORDS, per_mille
-from trueprob.report.style import model_colour, model_label, new_figure
+from trueprob.report.style import legend_above, model_colour, model_label, new_figure
 from trueprob.report.words import with_error
 from trueprob.runs import Result
 from trueprob.studies.beyond.populations import SYNTHETIC
@@ -157,5 +157,4 @@ def _log_axes(axes: Axes, title: str) -> None:
 
 def _finished(figure: Figure) -> Figure:
     figure.supxlabel("Training rows", fontsize=10)
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    return figure
+    return legend_above(figure, 4)

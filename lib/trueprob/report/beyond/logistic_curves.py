@@ -8,9 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from trueprob.measures.comparisons import Runs, half_width, paired_test
+from trueprob.measures.scores import as_merit
 from trueprob.report.pets.learning import MARKERS
 from trueprob.report.pets.wording import METRIC_TITLES, METRIC_WORDS, as_record, with_margin
-from trueprob.report.style import model_colour, model_label, new_figure
+from trueprob.report.style import legend_above, model_colour, model_label, new_figure
 from trueprob.report.words import counted
 from trueprob.runs import Result
 from trueprob.studies.beyond.logistic_curves import REGRESSIONS, SCORES
@@ -35,7 +36,7 @@ class Meeting:
         return self.regressions[model]["scores"][:, :, SCORES.index(metric)]
 
     def merit(self, model: str, metric: str) -> Runs:
-        return self.of(model, metric) * (1 if metric == "auc" else -1)
+        return as_merit(self.of(model, metric), metric)
 
 
 def by_separability(trees: Sequence[Result], regressions: Sequence[Result]) -> dict[str, list[Meeting]]:
@@ -78,8 +79,7 @@ def curves_figure(groups: dict[str, list[Meeting]]) -> Figure:
             axes.set_ylabel(f"Mean {METRIC_WORDS[metric]}")
         column[0].set_title(f"{name} separability: {counted(len(group), 'data set')}")
         column[1].set_xlabel("Training rows (% of those available)")
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=7)
-    return figure
+    return legend_above(figure, 7)
 
 
 def records_table(groups: dict[str, list[Meeting]], rivals: Sequence[str]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from trueprob.report.pets.wording import as_record
 from trueprob.report.style import (
     GREY,
     INK,
+    legend_above,
     model_colour,
     model_label,
     new_figure,
@@ -51,8 +52,7 @@ def split_figure(standings: Standings, models: Sequence[str]) -> Figure:
             error_kw=whiskers,
         )
         axes.set(title=TRUTH_TITLES[truth], xlabel="Mean squared error × 1,000", xlim=(0, None))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
-    return figure
+    return legend_above(figure, 2)
 
 
 def drift_figure(standings: Standings, models: Sequence[str], truth: str = "lgm") -> Figure:
@@ -86,8 +86,7 @@ def ladder_figure(standings: Standings) -> Figure:
         )
         axes.xaxis.set_major_formatter("{x:g}")
     panels[0].set_ylabel("Overall RMSE")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    return figure
+    return legend_above(figure, 4)
 
 
 def tuning_table(standings: Standings) -> pd.DataFrame:

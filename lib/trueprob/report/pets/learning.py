@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from trueprob.measures.comparisons import Runs, half_width
 from trueprob.report.pets.wording import METRIC_TITLES, METRIC_WORDS
-from trueprob.report.style import GREY, model_colour, new_figure
+from trueprob.report.style import GREY, legend_above, model_colour, new_figure
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.tasks import BIN_COUNTS
 from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, METRICS
@@ -34,7 +34,7 @@ def dataset_curves(curves: Curves) -> Figure:
         top.set_title(title)
         bottom.set_xlabel("Training rows")
     figure.align_ylabels()
-    return _with_legend(figure)
+    return legend_above(figure, len(ALGORITHMS))
 
 
 def chosen_curves(chosen: Sequence[tuple[Curves, str]]) -> Figure:
@@ -43,7 +43,7 @@ def chosen_curves(chosen: Sequence[tuple[Curves, str]]) -> Figure:
     for axes, (curves, metric) in zip(panels[0], chosen, strict=True):
         _draw(axes, curves.result["training_rows"], {name: curves.of(name, metric) for name in ALGORITHMS})
         axes.set(title=curves.title, xlabel="Training rows", ylabel=METRIC_TITLES[metric])
-    return _with_legend(figure)
+    return legend_above(figure, len(ALGORITHMS))
 
 
 def discretisation_curves(curves: Curves) -> Figure:
@@ -55,7 +55,7 @@ def discretisation_curves(curves: Curves) -> Figure:
         _draw(axes, curves.result["training_rows"], {name: runs[place] for name, runs in aucs.items()})
         axes.set(title=title, xlabel="Training rows")
     panels[0].set_ylabel("AUC")
-    return _with_legend(figure)
+    return legend_above(figure, len(ALGORITHMS))
 
 
 def _draw(axes: Axes, rows: NDArray, scores: Mapping[str, Runs]) -> None:
@@ -75,8 +75,3 @@ def _draw(axes: Axes, rows: NDArray, scores: Mapping[str, Runs]) -> None:
             label=algorithm,
         )
     axes.ticklabel_format(axis="y", useOffset=False)
-
-
-def _with_legend(figure: Figure) -> Figure:
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
-    return figure

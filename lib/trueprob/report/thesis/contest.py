@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from trueprob.report.style import model_colour, model_label, new_figure, shade_rows
+from trueprob.report.style import legend_above, model_colour, model_label, new_figure, shade_rows
 from trueprob.report.thesis.rankings import ties
 from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, by_model, short_title
 from trueprob.report.words import counted, listing, with_error
@@ -41,8 +41,7 @@ def contest_figure(summary: pd.DataFrame, kind: str) -> Figure:
             ax.plot(errors[model], rows + shift, linestyle="", markersize=5, markeredgewidth=0, **look)
         ax.set(title=_TITLES[truth], xlabel=f"{RMSE_KINDS[kind]} (lower is better)")
     axes[0].set_xlim(0, None)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=7, handletextpad=0)
-    return figure
+    return legend_above(figure, 7, handletextpad=0)
 
 
 def average(summary: pd.DataFrame, truth: str, kind: str) -> pd.DataFrame:

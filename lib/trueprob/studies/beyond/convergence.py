@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
 from trueprob.measures.decomposition import PARTS, ErrorSplit
-from trueprob.measures.errors import overall_rmse
+from trueprob.measures.paired import mean_rmse
 from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
 from trueprob.studies.beyond.populations import (
     IN_FULL,
@@ -118,8 +118,7 @@ def convergence_table(results: Sequence[Result]) -> pd.DataFrame:
     for result in results:
         key = result.key
         for position, size in enumerate(key.settings["sizes"]):
-            squares = result["scores"][:, position, 0]
-            rmse, mcse = overall_rmse(np.ones_like(squares), squares)
+            rmse, mcse = mean_rmse([result["scores"][:, position, 0]])
             row = {"dataset": key.dataset, "truth": key.truth, "model": key.model, "rows": size}
             row |= {"rmse": rmse, "mcse": mcse} | dict(zip(PARTS, result["parts"][position], strict=True))
             row |= dict(zip([f"{part}_mcse" for part in PARTS], result["parts_mcse"][position], strict=True))

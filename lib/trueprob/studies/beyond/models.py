@@ -14,7 +14,7 @@ from trueprob.studies.pets.variants import VARIANTS, representative
 
 NODE_SIZES = (1, 10, 50, 250)
 LEAF_SIZES = (5, 20, 80, 320)
-PETS = {"c45": "C4.5", "c44": "C4.4", "cft": "CFT", "rdt": "RDT", "bagging": "BaggingPET"}
+ZHANGS_FIVE = {"c45": "C4.5", "c44": "C4.4", "cft": "CFT", "rdt": "RDT", "bagging": "BaggingPET"}
 """Zhang's five algorithms. Each runs as the variant that the paper names for mean squared error."""
 
 
@@ -57,7 +57,7 @@ BEYOND_MODELS: dict[str, Model] = {
         tree_name(size): Model.fixed(CartTree, cost=2, minsplit=2 * size, minbucket=size, cp=-1)
         for size in LEAF_SIZES
     },
-    **{name: _pet(algorithm) for name, algorithm in PETS.items()},
+    **{name: _pet(algorithm) for name, algorithm in ZHANGS_FIVE.items()},
     "lg_step_3": Model(StepwiseLogistic, _third_order, cost=50),
     "splines": Model(SplineLogistic, cost=10),
     "boosting": Model(Boosting, cost=40),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from trueprob.data import CATALOGUE
 from trueprob.errors import InputError
 from trueprob.measures.comparisons import Runs, winners
-from trueprob.measures.scores import Scores
+from trueprob.measures.scores import Scores, as_merit
 from trueprob.runs import Result
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
 from trueprob.studies.pets.tasks import Discretisation, LearningCurves, Separability
@@ -59,8 +59,7 @@ class Curves:
         return self.of_variant(representative(algorithm, metric, reading), metric)
 
     def variant_merit(self, variant: str, metric: str) -> Runs:
-        """A variant's scores, signed so that larger is better."""
-        return (-1 if metric in ("mse", "error") else 1) * self.of_variant(variant, metric)
+        return as_merit(self.of_variant(variant, metric), metric)
 
     def merit(self, algorithm: str, metric: str, reading: str = "default") -> Runs:
         return self.variant_merit(representative(algorithm, metric, reading), metric)
