@@ -212,7 +212,7 @@ show.table(
 # Consistency is about what happens as the sample grows, and every scenario here has a single sample size. Large
 # errors at that size are what an inconsistent estimator would give, and also what a consistent one would give
 # if it converged slowly. {numref}`tab-radatz-verdicts` judges the part about the errors. The part about
-# consistency is not tested.
+# consistency gets no verdict here; {doc}`/beyond/consistency` tests it with an experiment of our own.
 #
 # ### Instability and systematic error
 #

@@ -104,10 +104,11 @@ show.text(f"In {{numref}}`fig-discussion-overall`, {contest.wins_reading(summary
 # ## What this design cannot say
 #
 # - **Each data set has one size.** The study measures error at that size. Whether the error would vanish with more
-#   rows, which is what consistency means, is a separate question.
+#   rows, which is what consistency means, is the question of {doc}`/beyond/consistency`.
 # - **The forests count votes.** A forest that averages its leaves' shares, as those of scikit-learn and ranger do,
-#   is a different estimator, and these results do not carry over to it.
+#   is a different estimator, and these results do not carry over to it. {doc}`/beyond/repairs` tries it.
 # - **The adjusted models were tuned for AUC.** They show what tuning for rank does to probabilities, and not the
 #   best that a tree or forest can do.
 # - **Both truths are extremes.** One is exactly a logistic regression. The other is an unpruned tree that has
-#   memorised part of the noise in the original outcomes. Real probabilities are unlikely to be either.
+#   memorised part of the noise in the original outcomes. Real probabilities are unlikely to be either, so
+#   {doc}`/beyond/contests` adds two other truths.

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES, ZHANGS_FIVE, forest_name, tree_name
 
@@ -82,6 +84,17 @@ def legend_above(figure: Figure, columns: int, **options: Any) -> Figure:
     entries = figure.axes[0].get_legend_handles_labels()
     figure.legend(*entries, loc="outside upper center", ncols=columns, **options)
     return figure
+
+
+def plain_log_ticks(axis: Axis) -> None:
+    """Decimal labels on a logarithmic axis, with more of them where its range is short."""
+    low, high = axis.get_view_interval()
+    if high / low < 2.5:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 8 else (1, 1.5, 2, 3, 5, 7)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())
 
 
 def shade_rows(ax: Axes, labels: Sequence[str]) -> None:

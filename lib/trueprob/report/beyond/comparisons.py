@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from trueprob.report.beyond.wording import TRUTH_TITLES, TRUTH_WORDS, per_mille, times
 from trueprob.report.pets.wording import as_record
-from trueprob.report.style import GREY, INK, model_colour, model_label, new_figure, shade_rows
+from trueprob.report.style import (
+    GREY,
+    INK,
+    model_colour,
+    model_label,
+    new_figure,
+    plain_log_ticks,
+    shade_rows,
+)
 from trueprob.report.thesis.summaries import short_title
 from trueprob.studies.beyond.standings import Standings
 from trueprob.studies.models import THESIS_TRUTHS
@@ -29,24 +35,13 @@ def ratio_figure(
                 axes.plot(each, np.full(len(each), row), "|", color=GREY, markersize=7, markeredgewidth=0.9)
                 value, mcse = standings.ratio(truth, model, baseline)
                 axes.errorbar(value, row, xerr=2 * mcse, marker="o", markersize=6, color=model_colour(model))
-        ratio_axis(axes, TRUTH_TITLES[truth])
+        axes.axvline(1, color=INK, linewidth=0.8, zorder=1)
+        axes.set(xscale="log", title=TRUTH_TITLES[truth])
+        plain_log_ticks(axes.xaxis)
     figure.supxlabel(
         f"Overall RMSE as a multiple of {model_label(baseline)}'s (lower is better)", fontsize=10
     )
     return figure
-
-
-def ratio_axis(axes: Axes, title: str) -> None:
-    """A logarithmic axis of ratios, with a line at 1."""
-    axes.axvline(1, color=INK, linewidth=0.8, zorder=1)
-    axes.set(xscale="log", title=title)
-    low, high = axes.get_xlim()
-    steps = (
-        (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7) if high / low > 2 else (1, 1.2, 1.5, 6, 7, 8, 9)
-    )
-    axes.xaxis.set_major_locator(LogLocator(subs=steps))
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def ratio_table(

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from trueprob.measures.decomposition import PARTS
 from trueprob.measures.paired import Estimate, Floats, convergence_rate, mean_rmse
 from trueprob.report.beyond.wording import TRUTH_WORDS, per_mille
-from trueprob.report.style import legend_above, model_colour, model_label, new_figure
+from trueprob.report.style import legend_above, model_colour, model_label, new_figure, plain_log_ticks
 from trueprob.report.words import with_error
 from trueprob.runs import Result
 from trueprob.studies.beyond.populations import SYNTHETIC
 
 LAST_TENFOLD = 3
 """The last so many sizes span a factor of ten."""
+LEAST_PART = 1e-5
 
 _MARKERS = {"lg": "o", "tree": "^", "rf": "s"}
 
@@ -69,6 +69,11 @@ def problems(results: Sequence[Result]) -> dict[tuple[str, str], Problem]:
     return gathered
 
 
+def slopes(model: str, among: Sequence[Problem]) -> list[float]:
+    """The model's slope over the last tenfold rise in size, on each problem."""
+    return [problem.late_rate(model).value for problem in among]
+
+
 def curves_figure(shown: Sequence[Problem]) -> Figure:
     columns = 2 if len(shown) == 4 else len(shown)
     rows = len(shown) // columns
@@ -78,14 +83,15 @@ def curves_figure(shown: Sequence[Problem]) -> Figure:
             values, errors = np.transpose([problem.rmse(model, place) for place in range(len(problem.sizes))])
             _draw(axes, problem, model, values, errors)
         _log_axes(axes, problem.title)
+        plain_log_ticks(axes.yaxis)
     for axes in panels[:, 0]:
         axes.set_ylabel("RMSE against the truth")
     return _finished(figure)
 
 
 def parts_figure(shown: Sequence[Problem], models: Sequence[str]) -> Figure:
-    """A row for each part of the mean squared error. A squared bias that is lost in its error is left out."""
-    figure, panels = new_figure(2, len(shown), height=5.6, squeeze=False, sharex="col", sharey="col")
+    """A row for each part of the mean squared error. A part that is lost in its error is left out."""
+    figure, panels = new_figure(2, len(shown), height=5.6, squeeze=False, sharex="col", sharey=True)
     for column, problem in zip(panels.T, shown, strict=True):
         for part, axes in enumerate(column):
             for model in models:
@@ -93,9 +99,8 @@ def parts_figure(shown: Sequence[Problem], models: Sequence[str]) -> Figure:
                 _draw(
                     axes, problem, model, np.where(values > 2 * np.nan_to_num(errors), values, np.nan), errors
                 )
-            axes.set(xscale="log", yscale="log", title="" if part else problem.title)
-            axes.yaxis.set_minor_formatter(NullFormatter())
-            axes.xaxis.set_major_formatter("{x:,.0f}")
+            _log_axes(axes, "" if part else problem.title)
+    panels[0, 0].set_ylim(bottom=LEAST_PART)
     panels[0, 0].set_ylabel("Squared bias")
     panels[1, 0].set_ylabel("Variance")
     return _finished(figure)
@@ -150,9 +155,7 @@ def _draw(axes: Axes, problem: Problem, model: str, values: Floats, errors: Floa
 def _log_axes(axes: Axes, title: str) -> None:
     axes.set(xscale="log", yscale="log", title=title)
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.tick_params(axis="x", labelsize=8)
 
 
 def _finished(figure: Figure) -> Figure:

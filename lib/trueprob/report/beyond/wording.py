@@ -1,5 +1,7 @@
 """How estimates and truths are written in this part."""
 
+from collections.abc import Collection
+
 from trueprob.measures.paired import Estimate
 from trueprob.report.words import number, with_error
 
@@ -24,3 +26,8 @@ def per_mille(error: Estimate) -> str:
 def change(ratio: Estimate) -> str:
     """`17% lower` or `40% higher`."""
     return f"{number(abs(100 * (ratio.value - 1)))}% {'lower' if ratio.value < 1 else 'higher'}"
+
+
+def span(values: Collection[float], digits: int = 2) -> str:
+    """`−0.24 to −0.19`."""
+    return " to ".join(dict.fromkeys(number(end, digits) for end in (min(values), max(values))))
