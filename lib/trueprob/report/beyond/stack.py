@@ -1,4 +1,4 @@
-"""The stack against the aims set for it, and the weights that it chose."""
+"""The stack against the aims set for it and against its rivals, and the weights that it chose."""
 
 from collections.abc import Collection
 
@@ -7,13 +7,22 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from trueprob.report.beyond.wording import TRUTH_TITLES, TRUTH_WORDS, times
-from trueprob.report.style import legend_above, model_colour, model_label, new_figure, shade_rows
+from trueprob.report.style import (
+    INK,
+    legend_above,
+    model_colour,
+    model_label,
+    new_figure,
+    plain_log_ticks,
+    shade_rows,
+)
 from trueprob.report.thesis.summaries import short_title
 from trueprob.studies.beyond.standings import Standings
 
 AIMS = {"lgm": ("lg", 1.05), "tm": ("lg_step", 0.80)}
 """For each truth, a baseline and the most that the stack's error was to be as a multiple of its error."""
 
+RIVALS = ("lg", "lg_step", "splines", "rf", "rf_mean_50", "boosting")
 DESIGNED_ON = ("german", "hmeq", "marketing", "iowa")
 MEMBERS = {"ridge": "ridge", "splines": "splines", "forest": "rf_mean_1", "boosting": "boosting"}
 """The members in the order of the stored weights, and the models whose names and colours they bear."""
@@ -52,6 +61,36 @@ def verdict(standings: Standings, truth: str) -> str:
         f"Under the {TRUTH_WORDS[truth]} it has {times(ratio)} times the error of {model_label(baseline)}, and so "
         f"**{outcome}** the aim of {aim:.2f}."
     )
+
+
+def regrets(standings: Standings) -> pd.DataFrame:
+    """Each model's error over the lowest among the rivals, with a row for each truth and data set."""
+    models = [*RIVALS, "stack"]
+    errors = pd.DataFrame(
+        {
+            (truth, name): {model: standings.among([name]).rmse(truth, model).value for model in models}
+            for truth in TRUTH_WORDS
+            for name in standings.datasets(truth, "stack")
+        }
+    )
+    return (errors / errors.loc[list(RIVALS)].min()).T
+
+
+def regret_figure(table: pd.DataFrame) -> Figure:
+    figure, axes = new_figure(height=1.2 + 0.42 * table.shape[1])
+    shade_rows(axes, [model_label(model) for model in table])
+    for place, (truth, marker) in enumerate(zip(TRUTH_WORDS, "os^D", strict=True)):
+        if truth in table.index:
+            look = {"marker": marker, "s": 16, "facecolors": "none", "linewidths": 0.9}
+            axes.scatter([], [], edgecolors=INK, label=TRUTH_TITLES[truth], **look)
+            for row, model in enumerate(table):
+                values = table.loc[truth][model]
+                heights = np.full(len(values), row + 0.2 * (place - 1.5))
+                axes.scatter(values, heights, edgecolors=model_colour(model), **look)
+    axes.axvline(1, color=INK, linewidth=0.8, zorder=1)
+    axes.set(xscale="log", xlabel="Overall RMSE as a multiple of the best rival's")
+    plain_log_ticks(axes.xaxis)
+    return legend_above(figure, len(TRUTH_WORDS))
 
 
 def mean_weights(standings: Standings, truth: str) -> pd.DataFrame:
