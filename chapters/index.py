@@ -11,18 +11,21 @@
 # weight surveys and target campaigns with those numbers. But the algorithms were built to get the *class* right,
 # and a model can rank cases well while its probabilities are far off. **Can they be trusted?**
 #
-# This book repeats two studies of that question from the raw data, and reports where it agrees with them and
-# where it does not.
+# This book repeats two studies of that question from the raw data, reports where it agrees with them and where
+# it does not, and then takes up what they left open.
 
 # %%
 from trueprob import simulate
 from trueprob.book import show
+from trueprob.report.beyond import stack
+from trueprob.report.beyond.wording import change
 from trueprob.report.thesis import comparison, contest
 from trueprob.report.thesis.summaries import overview, real
+from trueprob.studies.beyond.standings import Standings
 
 results = simulate("thesis")
 summary = overview(real(results))
-show.text(f"## The short answer\n\n{contest.short_answer(summary)}")
+show.text(f"## The short answer\n\nNot at their default settings.\n\n{contest.short_answer(summary)}")
 show.figure(
     contest.contest_figure(summary, "overall_rmse"),
     "fig-front-contest",
@@ -31,36 +34,41 @@ show.figure(
     ({ref}`six-models`).""",
     alt="Dot plot of the overall RMSE of six models on eight data sets, under a logistic truth and a tree truth.",
 )
+standings = Standings.of(simulate("beyond"))
+repaired, regret = standings.ratio("lgm", "rf_mean_brier", "rf"), stack.regrets(standings).max()
+show.finding(
+    repaired.is_below(1) and regret.idxmin() == "stack",
+    f"""
+    **Much of the fault can be repaired.** If a forest averages its leaves and tunes their size, its error under the
+    logistic truth is {change(repaired)}. A blend of logistic models, such a forest and boosting came within
+    {regret["stack"] - 1:.0%} of the best of six rivals under every truth that we tried.
+    """,
+)
 cells = comparison.compare(results)
-show.text(f"The experiment is that of {{cite:t}}`radatz2022`. {comparison.score_reading(cells)}")
+show.text(f"The figure's experiment is that of {{cite:t}}`radatz2022`. {comparison.score_reading(cells)}")
 show.text(comparison.run_length_reading(cells))
 show.provenance(results)
 
 # %% [markdown]
-# ## Ways in
+# ## Three ways in
 #
-# To learn what is at stake
+# To choose an estimator
+# : {doc}`beyond/guide` is the advice on one page. `trueprob audit FILE --target COLUMN`
+#   {doc}`tests it on your own table <your_data/audit>`.
+#
+# To learn why
 # : {doc}`background/literature` shows how a tree or a forest goes wrong, and {doc}`background/methods` what
-#   that costs.
+#   that costs. The thesis's study begins at {doc}`thesis/data`, Zhang et al.'s at {doc}`pets/separability`, and
+#   ours at {doc}`beyond/questions`.
 #
-# To follow the experiments
-# : {doc}`thesis/data` and {doc}`thesis/design` set up the thesis's study. A page for each data set follows, and
-#   {doc}`thesis/discussion` draws them together. Zhang et al.'s study begins at {doc}`pets/separability`.
-#
-# To judge the replication
+# To check the work
 # : {doc}`replication/radatz` and {doc}`replication/zhang` score the printed numbers and give a verdict on each
-#   claim. {doc}`replication/package` maps every exhibit to ours, and says how to cite.
-#
-# To run it yourself
-# : Every chapter is a notebook with parameters. This recomputes one page with your own seed, offline:
+#   claim. {doc}`replication/package` maps every exhibit to ours, and says how to cite. Every chapter is a notebook,
+#   and this recomputes one with your own seed, offline:
 #
 #   ```sh
 #   trueprob chapter results -p dataset german -p replicates 50 -p seed 7
 #   ```
-#
-# To try your own data
-# : `trueprob audit FILE --target COLUMN` says which model's probabilities to trust there
-#   ({doc}`your_data/audit`).
 #
 # ## What to know before relying on it
 #
