@@ -85,11 +85,11 @@ splines = {truth: standings.ratio(truth, "splines", "lg") for truth in ("lgm", "
 show.finding(
     splines["lgm"].value < 1.05 and splines["tm"].is_below(1),
     f"""
-    **Penalised splines give up nothing on average when the truth is linear.** Under the LGM their error is
-    {change(splines["lgm"])} than that of LG, the true model, with a record of
-    {as_record(standings.record("lgm", "splines", "lg"))} ({{numref}}`tab-contests-thesis`). The penalty flattens
-    the curves that are not needed, and also shrinks the coefficients that LG estimates poorly. Under the TM their
-    error is {change(splines["tm"])} than LG's.
+    **Penalised splines give up little when the truth is linear.** Under the LGM they have
+    {span([one.value for one in standings.ratios("lgm", "splines", "lg").values()])} times the error of LG, the true
+    model, and on average their error is {change(splines["lgm"])} ({{numref}}`tab-contests-thesis`). The penalty
+    flattens the curves that are not needed, and also shrinks the coefficients that LG estimates poorly. Under the
+    TM their error is {change(splines["tm"])} than LG's.
     """,
 )
 boosted = {truth: standings.ratio(truth, "boosting", "lg") for truth in ("lgm", "tm")}
@@ -97,12 +97,14 @@ over_step = standings.ratio("tm", "boosting", "lg_step")
 show.finding(
     boosted["lgm"].is_above(1)
     and standings.ratio("lgm", "boosting", "rf_mean_50").is_below(1)
-    and over_step.is_below(1),
+    and over_step.is_below(1)
+    and standings.record("tm", "boosting", "lg_step")[1] == 0,
     f"""
     **Boosting is the tree method that loses least.** Under the LGM it has {boosted["lgm"].value:.1f} times LG's
     error, where the default forest has {standings.ratio("lgm", "rf", "lg").value:.1f}. Under the TM its error is
-    {change(over_step)} than LG Step's, with a record of {as_record(standings.record("tm", "boosting", "lg_step"))}.
-    So logistic regression's good showing under a tree truth owes much to weak opponents.
+    {change(standings.ratio("tm", "boosting", "rf"))} than that forest's, and {change(over_step)} than LG Step's.
+    Its record against LG Step there is {as_record(standings.record("tm", "boosting", "lg_step"))}, so by this
+    measure logistic regression does not win under a tree truth.
     """,
 )
 

@@ -97,9 +97,11 @@ show.finding(
     f"""
     They fail in opposite ways ({{numref}}`fig-crossover-split`). Under the LGM, variance makes up
     {noise["c45"]:.0f}% of C4.5's squared error, {noise["c44"]:.0f}% of C4.4's and {noise["bagging"]:.0f}% of
-    BaggingPET's. For CFT it is {noise["cft"]:.0f}%. CFT mixes every leaf into every estimate, and so draws them
-    all together: it has {span(flat)} times the error of the constant. Its good AUC in Zhang's study is no sign of
-    good probabilities.
+    BaggingPET's. For CFT it is {noise["cft"]:.0f}%. CFT mixes every leaf into every estimate, and a leaf of
+    two rows counts as much as one of a thousand. That draws the estimates together, and not around the share of
+    events: their mean misses it by as much as {max(map(abs, standings.mean_errors("lgm", "cft"))):.2f}. On average
+    CFT has {span(flat)} times the error of the constant. Its good AUC in Zhang's study is no sign of good
+    probabilities, though this rests on {{ref}}`our reading <pets-readings>` of the algorithm.
     """,
 )
 

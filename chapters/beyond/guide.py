@@ -72,12 +72,12 @@ show.finding(
 # ## What to avoid
 #
 # - **Reading a share of votes as a probability.** It is what R's `randomForest` returns for a factor, and
-#   {ref}`larger nodes make it worse <repairs-votes>`.
+#   {ref}`large nodes make it worse <repairs-votes>`.
 # - **Waiting for more data to cure a default tree or forest.** {ref}`Their error can stall or grow
 #   <consistency-answer>`.
 # - **Choosing by AUC alone.** It is blind to the values of the estimates, so {ref}`tune on the Brier score
 #   <repairs-tuning>`.
-# - **CFT, when the values matter.** It ranks well, and its estimates are {ref}`little better than a constant
+# - **CFT, when the values matter.** It ranks well, and its estimates are {ref}`no better than a constant
 #   <zhang-against-truth>`.
 #
 # ## Where this guide stops

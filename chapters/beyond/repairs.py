@@ -21,7 +21,6 @@ from trueprob.book import show
 from trueprob.report.beyond import comparisons, repairs
 from trueprob.report.beyond.wording import change, span
 from trueprob.report.pets.wording import as_record
-from trueprob.report.style import model_label
 from trueprob.report.thesis.summaries import short_title
 from trueprob.report.words import listing
 from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES
@@ -82,27 +81,39 @@ show.table(
 )
 mean = {truth: standings.ratio(truth, "rf_mean_1", "rf") for truth in truths}
 gains = standings.ratios("lgm", "rf_mean_1", "rf")
-helped = [short_title(name) for name, ratio in gains.items() if ratio.value < 0.9]
-unmoved = [short_title(name) for name, ratio in gains.items() if abs(ratio.value - 1) < 0.03]
+helped = [name for name, ratio in gains.items() if ratio.value < 0.9]
+unmoved = [name for name, ratio in gains.items() if abs(ratio.value - 1) < 0.03]
 show.finding(
     helped and unmoved and mean["tm"].is_below(1),
     f"""
     **Averaging helps where leaves are mixed.** With nothing else changed, Mean RF's error is {change(mean["lgm"])}
     than RF's under the LGM and {change(mean["tm"])} under the TM ({{numref}}`tab-repairs`). But the ticks in
-    {{numref}}`fig-repairs` fall into two groups. Under the LGM it gains over 10% on {listing(helped)}, and is
-    within 3% of RF on {listing(unmoved)}. In a pure leaf the share of events *is* the vote, so averaging can
-    matter only where trees run out of splits first, as they do on predictors with few values.
+    {{numref}}`fig-repairs` fall into two groups. Under the LGM it gains over 10% on
+    {listing([short_title(name) for name in helped])}, and is within 3% of RF on
+    {listing([short_title(name) for name in unmoved])}. In a pure leaf the share of events *is* the vote, so
+    averaging can matter only where trees run out of splits first, as they do on predictors with few values.
     """,
 )
 ratios = {truth: [standings.ratio(truth, model, "rf").value for model in changes] for truth in truths}
 show.finding(
     max(ratios["lgm"] + ratios["tm"]) < 1,
     f"""
-    **Every one of the six remedies beats the default on average.** They have {span(ratios["lgm"])} times its error
-    under the LGM, and {span(ratios["tm"])} under the TM. The best is {model_label(standings.best("lgm", changes))}
-    under the first and {model_label(standings.best("tm", changes))} under the second.
+    **All six remedies beat the default on average**, with {span(ratios["lgm"])} times its error under the LGM, and
+    {span(ratios["tm"])} under the TM.
     """,
 )
+if helped and unmoved:
+    rest = standings.among(unmoved)
+    left = {truth: {model: rest.ratio(truth, model, "rf").value for model in changes} for truth in truths}
+    honest = left["lgm"].pop("rf_honest")
+    show.finding(
+        honest < 0.9 < min(left["lgm"].values()) and min(left["tm"].values()) > 0.97,
+        f"""
+        But the first group earns most of that. In the second, only honest leaves do much under the LGM: their ratio
+        is {honest:.2f}, and the other five have {span(left["lgm"].values())}. Under the TM all six have
+        {span(left["tm"].values())} there.
+        """,
+    )
 forests = [model for model in shown if model.startswith("rf")]
 lag = standings.ratio("lgm", standings.best("lgm", forests), "lg")
 show.finding(
@@ -144,9 +155,9 @@ averaging, single = best["Forest that averages"], best["One unpruned tree"]
 show.finding(
     all(ratio.is_above(1) for ratio in large.values()) and size[averaging["lgm"]] > 1,
     f"""
-    **Larger nodes harm a forest that votes, and can help one that averages.** In {{numref}}`fig-repairs-drift`,
-    votes push small probabilities towards 0. Large averaged leaves err the other way, and pull every estimate
-    towards the share of events. At node size 250 the voting forest's error is {change(large["lgm"])} than the
+    **Large nodes harm a forest that votes, and can help one that averages.** In {{numref}}`fig-repairs-drift`,
+    large leaves that vote push small probabilities towards 0. Averaged, they err the other way, and pull every
+    estimate towards the share of events. At node size 250 the voting forest's error is {change(large["lgm"])} than the
     default's under the LGM, and {change(large["tm"])} under the TM ({{numref}}`fig-repairs-ladder`). The averaging
     forest is best at node size {size[averaging["lgm"]]} under the LGM and {size[averaging["tm"]]} under the TM.
     """,
@@ -155,9 +166,9 @@ behind = [standings.ratio(truth, single[truth], averaging[truth]).value for trut
 show.finding(
     min(behind) > 1,
     f"""
-    One tree needs larger leaves, since nothing else averages its noise away. It is best with
-    {size[single["lgm"]]} rows under the LGM and {size[single["tm"]]} under the TM, and even then has {span(behind)}
-    times the error of the best averaging forest.
+    One tree needs larger leaves, since nothing else averages its noise away. It is best with leaves of
+    {span([size[model] for model in single.values()], 0)} rows, and even then has {span(behind)} times the error of
+    the best averaging forest.
     """,
 )
 

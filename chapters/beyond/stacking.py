@@ -100,6 +100,17 @@ show.finding(
     that LG is right.
     """,
 )
+each = {name: one.value for name, one in standings.ratios("tm", "stack", "lg_step").items()}
+aim = stack.AIMS["tm"][1]
+short = sum(value > aim for value in each.values())
+show.finding(
+    0 < short < len(each) and max(each.values()) < 1,
+    f"""
+    Under the TM it is ahead of LG Step everywhere, by ratios of {span(each.values())}. Taken one at a time,
+    {short} of the {len(each)} data sets fall short of {aim:.2f}, and the average owes most to
+    {short_title(min(each, key=each.get))}. Another choice of data sets could well reverse the verdict.
+    """,
+)
 
 # %% [markdown]
 # (stack-regret)=
@@ -122,7 +133,7 @@ runner_up = worst[rivals].idxmin()
 show.finding(
     worst.idxmin() == "stack",
     f"""
-    Over the {counted(len(regrets), "scenario")} of {{numref}}`fig-stack-regret`, the stack's regret runs from
+    Over the {counted(len(regrets), "scenario")} of {{numref}}`fig-stack-regret`, the stack's regret is
     {span(regrets["stack"])}, and it is ahead of every rival in {(regrets["stack"] < 1).sum()}. The safest single
     model is {model_label(runner_up)}, whose worst is {worst[runner_up]:.1f}. LG's worst is {worst["lg"]:.1f}, and
     the default forest's is {worst["rf"]:.1f}.

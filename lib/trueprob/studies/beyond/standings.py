@@ -95,6 +95,11 @@ class Standings:
     def of_model(self, truth: str, model: str) -> list[Result]:
         return [self.results[name, truth, model] for name in self.datasets(truth, model)]
 
+    def mean_errors(self, truth: str, model: str) -> list[float]:
+        """The mean of estimate less truth on each data set."""
+        results = self.of_model(truth, model)
+        return [_score(one, "error_sum").sum() / _score(one, "rows").sum() for one in results]
+
     def troubled_share(self, truth: str, model: str) -> float:
         """The share of fits that were separated or did not converge."""
         flags = [
