@@ -23,19 +23,52 @@
 # : Give a chapter another seed, as in `trueprob chapter results -p dataset german -p replicates 50 -p seed 7`,
 #   or give it an empty store with `--store`. The page then says that its numbers were computed now.
 #
+# ## Seeds
+#
 # Every stored result has seed 1. A replicate's outcomes and split come from a generator seeded by a hash of that
 # seed, the study, the data set, the truth and the replicate's number. So all models see the same data, and
-# the numbers do not depend on how many workers ran or in what order.
+# the numbers do not depend on how many workers ran or in what order. Two of our own studies borrow their draws,
+# so that comparisons are paired: `beyond` has those of `thesis`, and `logistic_curves` those of `pets`.
 #
+# (regenerating)=
+# ## Regenerating everything
+#
+# The first command computes every result into an empty folder, and needs the data sets. The second builds the
+# book from that folder alone, and the third compares it with our results. Add `--replicates 2` to the first for
+# a trial.
+#
+# ```sh
+# trueprob simulate all --store fresh
+# trueprob book --store fresh --out fresh-book
+# trueprob verify --store fresh --against outputs/results
+# ```
+
+# %%
+from trueprob.book import show
+from trueprob.report import costs, exhibits
+
+measured = costs.measured()
+table = costs.costs_table(measured)
+show.table(
+    table,
+    "tab-costs",
+    f"""What each study costs in one process of an {measured.processor[0]}. We timed the first replicate of
+    every result, with compiled kernels, and multiplied to get the time in full.""",
+    digits=1,
+)
+show.text(f"""
+    By {{numref}}`tab-costs`, everything takes about {table["CPU minutes in full"].sum() / 60:.0f} CPU hours, which
+    divide among the cores. Each worker needs up to {measured.megabytes.max():,} MB. A run can be interrupted and
+    resumed, or {{doc}}`sent to a cluster </manual/clusters>`.
+""")
+
+# %% [markdown]
 # (exhibits)=
 # ## Every table and figure of the two studies
 #
 # Each command below executes and renders the page that holds our version.
 
 # %%
-from trueprob.book import show
-from trueprob.report import exhibits
-
 for study, author in {exhibits.THESIS: "radatz", exhibits.ZHANG: "zhang"}.items():
     index = exhibits.index_table(study)
     show.table(
