@@ -187,13 +187,14 @@ show.figure(
 part = {model: 1000 * standings.parts("lgm", model).value for model in split}
 bias, variance = ({model: one.iloc[place] for model, one in part.items()} for place in (0, 1))
 show.finding(
-    bias["rf_mean_1"] < bias["rf"] > variance["rf"] and variance["rf_mean_50"] < variance["rf_mean_1"],
+    bias["rf_mean_1"] < bias["rf"] and variance["rf_mean_50"] < variance["rf_mean_1"],
     f"""
-    The two remedies treat different faults ({{numref}}`fig-repairs-split`). Under the LGM, and times 1,000,
-    averaging cuts the squared bias from {bias["rf"]:.1f} to {bias["rf_mean_1"]:.1f}. Raising the node size to 50
-    then cuts the variance from {variance["rf_mean_1"]:.1f} to {variance["rf_mean_50"]:.1f}, and honest leaves cut
-    it to {variance["rf_honest"]:.1f}. These are the two failures of {{doc}}`the last chapter <consistency>`, and a
-    forest needs both repairs.
+    **Both.** Under the LGM, and times 1,000, RF has a squared bias of {bias["rf"]:.1f} and a variance of
+    {variance["rf"]:.1f} ({{numref}}`fig-repairs-split`). Averaging treats the first, which falls to
+    {bias["rf_mean_1"]:.1f}. Node size 50 then cuts the variance to {variance["rf_mean_50"]:.1f}, while the squared
+    bias becomes {bias["rf_mean_50"]:.1f}. Honest leaves make a like trade, to {variance["rf_honest"]:.1f} and
+    {bias["rf_honest"]:.1f}. These are the two failures of {{doc}}`the last chapter <consistency>`, and a forest
+    needs a remedy for each.
     """,
 )
 
