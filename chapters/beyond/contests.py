@@ -130,7 +130,7 @@ if standings.datasets("smooth", "lg"):
     )
     show.finding(
         all(set(sorted(one, key=one.get)[:2]) == {"boosting", "stack"} for one in (smooth, state))
-        and max(smooth["rf"], smooth["tree"]) < 1,
+        and max(*smooth.values(), *state.values()) < 1,
         f"""
         **On this ground plain logistic regression comes last, and boosting and the stack come first.** Under the
         smooth truth, boosting has {smooth["boosting"]:.2f} times LG's error ({{numref}}`fig-contests-new`). Splines

@@ -33,7 +33,7 @@ show.finding(
       {{ref}}`that of the best of six rivals <stack-regret>`.
 
     You want a regression, without interactions
-    : Use `SplineLogistic()`. Its error was {change(ratio("lgm", "splines", "lg"))} than plain
+    : Use `SplineLogistic()`. On average its error was {change(ratio("lgm", "splines", "lg"))} than plain
       logistic regression's {{ref}}`even where that was the true model <stronger-models>`.
 
     You have a few hundred noisy rows

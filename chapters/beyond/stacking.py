@@ -78,11 +78,14 @@ show.text(f"""
     {{numref}}`tab-stack-aims` covers {counted(len(standings.datasets("lgm", "stack")), "data set")}.
     {stack.verdict(standings, "lgm")} {stack.verdict(standings, "tm")}
 """)
-unseen = stack.groups(standings).get("Not used in its design")
-if unseen:
+groups = stack.groups(standings)
+if len(groups) == 3:
+    _, seen, unseen = groups.values()
     show.text(f"""
         Now take only the data sets that did not shape it. {stack.verdict(unseen, "lgm")}
         {stack.verdict(unseen, "tm")}
+
+        Last, take those that did. {stack.verdict(seen, "tm")}
     """)
 show.table(
     comparisons.dataset_table(standings, [*rivals, "stack"], list(stack.AIMS)),
