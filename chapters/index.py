@@ -40,8 +40,8 @@ show.finding(
     repaired.is_below(1) and regret.idxmin() == "stack",
     f"""
     **Much of the fault can be repaired.** If a forest averages its leaves and tunes their size, its error under the
-    logistic truth is {change(repaired)}. A blend of logistic models, such a forest and boosting came within
-    {regret["stack"] - 1:.0%} of the best of six rivals under every truth that we tried.
+    logistic truth is {change(repaired)}. A blend of logistic models, such a forest and boosting was at worst
+    {regret["stack"] - 1:.0%} behind the best of six rivals, under any truth that we tried.
     """,
 )
 cells = comparison.compare(results)

@@ -64,7 +64,7 @@ show.finding(
       averaged leaves of node size 50 made the forest's error {change(ratio("immutable", "rf_mean_50", "rf"))}.
 
     You need only a ranking, and it must come from trees
-    : Use `recommend_tree`, which is {{doc}}`Zhang et al.'s rule </pets/choosing>`.
+    : Use `trueprob.recommend_tree`, which is {{doc}}`Zhang et al.'s rule </pets/choosing>`.
     """,
 )
 

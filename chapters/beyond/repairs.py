@@ -48,7 +48,7 @@ show.text(f"""
       - **Laplace RF** first adds one event and one non-event to each leaf {{cite:p}}`provost2003`.
       - **Honest RF** is Mean RF with each leaf's share taken from the tree's out-of-bag rows, which had no say in
         the splits.
-      - **Regression RF** is R's `randomForest` given the outcome as a number, the *probability machine* of
+      - **Regression RF** acts as R's `randomForest` does on a numeric outcome, the *probability machine* of
         {{cite:t}}`malley2012`. It averages, and has its own defaults: a third of the columns at each split, and
         node size 5. {{doc}}`We check it against R </manual/forest>`.
       - **Platt** and **isotonic** recalibration pass RF's estimates through a rising curve, fitted out of bag.
