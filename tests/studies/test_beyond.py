@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 from trueprob import simulate, true_probabilities
 from trueprob.errors import InputError
 from trueprob.paths import project_path
+from trueprob.report.beyond import stack
 from trueprob.runs import Key, Result, random_stream
 from trueprob.studies.beyond.contests import SCORES
 from trueprob.studies.beyond.convergence import LEARNERS
@@ -79,6 +80,18 @@ def test_a_ratio_is_of_the_means_over_real_data_sets():
     )
     assert standings.ratio("tm", "stack", "lg").value == (1 + 3) / (2 + 2)
     assert standings.record("tm", "stack", "lg") == (1, 1, 0)
+
+
+def test_regret_is_against_the_best_rival_of_each_scenario_and_never_against_the_stack():
+    errors = {"german": {"lg": 2, "stack": 1}, "bank": {"rf": 4, "stack": 5}}
+    regrets = stack.regrets(
+        Standings.of(
+            entry(model, dataset, squared_error_sum=[own.get(model, 8) ** 2] * 2)
+            for dataset, own in errors.items()
+            for model in (*stack.RIVALS, "stack")
+        )
+    )
+    assert regrets[["lg", "rf", "stack"]].to_numpy().tolist() == [[1, 4, 0.5], [2, 1, 1.25]]
 
 
 def test_the_census_alone_gives_no_standings():
