@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from trueprob import simulate, true_probabilities
+from trueprob.data.loading import load_table
 from trueprob.errors import InputError
 from trueprob.paths import project_path
 from trueprob.report.beyond import stack
@@ -122,6 +123,12 @@ def test_the_largest_real_sample_repeats_no_row_and_has_the_thesiss_truth(datase
     chosen = numbered.sample(REAL_SIZES[-1], random_stream(0)).truth
     assert len(set(chosen)) == len(chosen) == TEST_ROWS + REAL_SIZES[-1]
     assert set(population.whole.truth) == set(true_probabilities(name, "tm"))
+
+
+@pytest.mark.parametrize("name", IN_FULL)
+def test_every_row_of_the_thesiss_sample_is_in_the_whole_file_as_it_was_prepared(dataset, name):
+    sample, whole = dataset(name).X, IN_FULL[name](load_table(name)).X
+    assert len(sample.merge(whole.drop_duplicates())) == len(sample)
 
 
 def test_a_growing_setting_is_the_square_root_of_the_rows():

@@ -107,14 +107,19 @@ def churn(table: pd.DataFrame) -> Dataset:
 
 
 def internet(table: pd.DataFrame) -> Dataset:
-    return internet_in_full(_listed_rows(table, "internet_rows.txt"))
+    sample = _listed_rows(table, "internet_rows.txt")
+    return _internet_rows(sample, sample)
 
 
 def internet_in_full(table: pd.DataFrame) -> Dataset:
-    table = table.dropna(subset="upload_avg")
-    return _as_in_thesis(
-        _mean_imputed(table.drop(columns=["id", "download_avg", "churn"])), table["churn"] == 1
-    )
+    """Gaps get the sample's mean and not the file's, since the tree truth has a split between the two."""
+    return _internet_rows(table, _listed_rows(table, "internet_rows.txt"))
+
+
+def _internet_rows(table: pd.DataFrame, sample: pd.DataFrame) -> Dataset:
+    table, sample = (rows.dropna(subset="upload_avg") for rows in (table, sample))
+    predictors = table.drop(columns=["id", "download_avg", "churn"])
+    return _as_in_thesis(_mean_imputed(predictors, sample), table["churn"] == 1)
 
 
 def loan(table: pd.DataFrame) -> Dataset:
@@ -137,10 +142,11 @@ def _listed_rows(table: pd.DataFrame, file: str) -> pd.DataFrame:
     return table.iloc[np.loadtxt(project_path("data", "raw", file), dtype=int) - 1]
 
 
-def _mean_imputed(table: pd.DataFrame) -> pd.DataFrame:
+def _mean_imputed(table: pd.DataFrame, means_from: pd.DataFrame | None = None) -> pd.DataFrame:
     """Fill gaps with the column's mean, and add a `MISS_` indicator for each column that had any."""
     incomplete = table.loc[:, table.isna().any()]
-    return table.fillna(incomplete.mean()).join(incomplete.isna().add_prefix("MISS_"))
+    means = (table if means_from is None else means_from)[incomplete.columns].mean()
+    return table.fillna(means).join(incomplete.isna().add_prefix("MISS_"))
 
 
 def _factor(values: pd.Series) -> pd.Series:
