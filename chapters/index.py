@@ -11,8 +11,10 @@
 # weight surveys and target campaigns with those numbers. But the algorithms were built to get the *class* right,
 # and a model can rank cases well while its probabilities are far off. **Can they be trusted?**
 #
-# This book repeats two studies of that question from the raw data, reports where it agrees with them and where
-# it does not, and then takes up what they left open.
+# This book repeats two studies of that question from the raw data. The thesis of {cite:t}`radatz2022` sets trees,
+# forests and logistic regression against known true probabilities. {cite:t}`zhang2006` compare five kinds of tree
+# on real outcomes, and advise choosing by how separable the classes are. We report where we agree with them and
+# where we do not, and then take up what they left open.
 
 # %%
 from trueprob import simulate
@@ -45,7 +47,7 @@ show.finding(
     """,
 )
 cells = comparison.compare(results)
-show.text(f"The figure's experiment is that of {{cite:t}}`radatz2022`. {comparison.score_reading(cells)}")
+show.text(f"The figure's experiment is the thesis's. {comparison.score_reading(cells)}")
 show.text(comparison.run_length_reading(cells))
 show.provenance(results)
 

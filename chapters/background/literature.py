@@ -308,10 +308,11 @@ if default_run:
 # ```
 #
 # Their advice depends on how separable the classes are, which they measure by the best AUC that any of the five
-# reaches. Where it is high they recommend bagging, or C4.5 or C4.4 for a single tree. Where it is low, as it
-# tends to be for events, they recommend random decision trees, or the confusion factor tree. They score against
-# labels, with no known truth. {doc}`/pets/algorithms` works through all five on twenty rows, and
-# {doc}`/replication/zhang` says which of the findings we reproduce.
+# reaches. Where it is high they recommend bagging if some columns are categories, and random decision trees if
+# none is. A single tree should then be the confusion factor tree for ranking, and otherwise C4.5 or C4.4. Where it
+# is low, as it tends to be for events, they recommend random decision trees, or the confusion factor tree. They
+# score against labels, with no known truth. {doc}`/pets/algorithms` works through all five on twenty rows,
+# and {doc}`/replication/zhang` says which of the findings we reproduce.
 #
 # ## Other and later work
 #

@@ -188,10 +188,10 @@ show.text(f"""
 # \operatorname{logit} \hat p_i = a + b \operatorname{logit} p_i, \qquad b > 0.
 # $$
 #
-# A slope of $b = 0.5$ is too timid, like a model that is smoothed too much. A slope of 2 is too confident, like a
-# share of votes. A shift of $a = 1$ is too high throughout, like a model trained on a sample enriched with events.
-# For uplift we bend both arms alike. As a yardstick we add the *naive* input, which gives every row the sample's
-# event rate and so adjusts for nothing.
+# A slope of $b = 0.5$ is too timid, like a model that is smoothed too much. A slope of 2 is too confident, like the
+# votes of large leaves. A shift of $a = 1$ is too high throughout, like a model trained on a sample enriched with
+# events. For uplift we bend both arms alike. As a yardstick we add the *naive* input, which gives every row the
+# sample's event rate and so adjusts for nothing.
 
 # %%
 show.figure(

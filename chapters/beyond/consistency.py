@@ -54,8 +54,8 @@ show.text(f"""
     : The thesis's LG, LG Step, Tree and RF. A leaf can estimate a probability exactly only if it holds ever more
       rows while covering ever less ground, which no fixed setting arranges. So three more models grow with the
       sample size $n$: an unpruned tree with at least $\\sqrt n$ rows in a leaf, and two forests that stop splitting
-      at $\\sqrt n$ rows. One counts votes, and the other, **Mean RF**, averages its leaves' shares. Forests have
-      {NTREE} trees here.
+      at $\\sqrt n$ rows. One counts votes, and the other averages its leaves' shares. In this chapter **Mean RF**
+      always has that node size. Forests have {NTREE} trees here.
 
     Measures
     : RMSE against the truth on the test rows, and the slope of log RMSE on $\\log n$. A slope of $-0.5$ is that of

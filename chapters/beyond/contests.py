@@ -56,8 +56,8 @@ show.text(f"""
       **Boosting** is scikit-learn's gradient boosting, stopped by cross-validation.
       {{doc}}`The manual </manual/stack>` has their settings, which are the same on every data set. **LG Step 3** is
       the thesis's stepwise search with third-order products too. It is slow, so we ran it on
-      {listing(third_order_sets)}, and not under the immutable state. The thesis's models, a
-      {{doc}}`repaired forest <repairs>` and {{doc}}`the next chapter's stack <stacking>` complete the field.
+      {listing(third_order_sets)}, and not under the immutable state. The thesis's models,
+      {{doc}}`Mean RF <repairs>` with node size 50, and {{doc}}`the next chapter's stack <stacking>` complete the field.
 
     Measures
     : Overall RMSE as a multiple of LG's.
@@ -132,7 +132,7 @@ if standings.datasets("smooth", "lg"):
         all(set(sorted(one, key=one.get)[:2]) == {"boosting", "stack"} for one in (smooth, state))
         and max(*smooth.values(), *state.values()) < 1,
         f"""
-        **On this ground plain logistic regression comes last, and boosting and the stack come first.** Under the
+        **On average, plain logistic regression now comes last, and boosting and the stack first.** Under the
         smooth truth, boosting has {smooth["boosting"]:.2f} times LG's error ({{numref}}`fig-contests-new`). Splines
         have {smooth["splines"]:.2f}, since they can follow a curve but not an interaction. Even the default forest,
         at {smooth["rf"]:.2f}, is ahead of LG on average.

@@ -49,7 +49,7 @@ truths = ("lgm", "tm")
 #
 # Methods
 # : {doc}`Zhang's five algorithms </pets/algorithms>`, each as the variant that the paper names for mean squared
-#   error. Beside them are the thesis's LG, Tree and RF, a {doc}`repaired forest <repairs>`, and the constant
+#   error. Beside them are the thesis's LG, Tree and RF, {doc}`Mean RF <repairs>` with node size 10, and the constant
 #   that gives every row the training share of events.
 #
 # Measures
@@ -161,7 +161,8 @@ if "Low" in groups:
         the paper's question leaves out: BaggingPET has {mse["BaggingPET"]:.3f}, and the record is
         {as_record(records["BaggingPET"])}.
 
-        **Without the penalty the answer is reversed.** Plain LG has {mse["lg"]:.3f}. In
+        **Without the penalty it can fail badly, above all on the smallest samples.** Plain LG's mean is
+        {mse["lg"]:.3f}, though its record against RDT is {as_record(record(low, "lg", "RDT", "mse").mean())}. In
         {logistic_curves.separated_share(low).mean():.0%} of its fits the training rows are wholly or partly
         separated, so that some coefficients run off towards infinity and some estimates to 0 or 1.
         """,

@@ -14,12 +14,16 @@
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.report.beyond import stack
-from trueprob.report.beyond.wording import change
+from trueprob.report.beyond.wording import change, span
 from trueprob.studies.beyond.standings import Standings
 
 results = simulate("beyond")
 standings = Standings.of(results)
 ratio, regret = standings.ratio, stack.regrets(standings).max()
+each = {
+    model: [one.value for one in standings.ratios("lgm", model, baseline).values()]
+    for model, baseline in {"splines": "lg", "rf_platt": "rf"}.items()
+}
 show.finding(
     regret.idxmin() == "stack"
     and ratio("tm", "splines", "lg").is_below(1)
@@ -33,8 +37,8 @@ show.finding(
       {{ref}}`that of the best of six rivals <stack-regret>`.
 
     You want a regression, without interactions
-    : Use `SplineLogistic()`. On average its error was {change(ratio("lgm", "splines", "lg"))} than plain
-      logistic regression's {{ref}}`even where that was the true model <stronger-models>`.
+    : Use `SplineLogistic()`. It had {span(each["splines"])} times the error of plain logistic regression
+      {{ref}}`even where that was the true model <stronger-models>`.
 
     You have a few hundred noisy rows
     : Use `RidgeLogistic()`. It {{ref}}`beat RDT and CFT there <logistic-on-curves>`, which unpenalised logistic
@@ -52,8 +56,8 @@ show.finding(
       <repairs-one-change>`.
 
     You must keep a forest that votes
-    : Use `Recalibrated(Forest())`. {{ref}}`Platt's curve <repairs-one-change>` made the error
-      {change(ratio("lgm", "rf_platt", "rf"))} under the logistic truth.
+    : Use `Recalibrated(Forest())`. Under the logistic truth, {{ref}}`Platt's curve <repairs-one-change>` left
+      {span(each["rf_platt"])} times the error, and helped most where predictors take few values.
 
     You need one tree that people can read
     : Give it large leaves, as with `CartTree(minbucket=80, cp=-1)`, and {{ref}}`larger ones as the sample grows
@@ -64,7 +68,8 @@ show.finding(
       averaged leaves of node size 50 made the forest's error {change(ratio("immutable", "rf_mean_50", "rf"))}.
 
     You need only a ranking, and it must come from trees
-    : Use `trueprob.recommend_tree`, which is {{doc}}`Zhang et al.'s rule </pets/choosing>`.
+    : Use `trueprob.recommend_tree`, which is {{doc}}`Zhang et al.'s rule </pets/choosing>`. Always bagging
+      did about as well in our runs.
     """,
 )
 
@@ -77,8 +82,8 @@ show.finding(
 #   <consistency-answer>`.
 # - **Choosing by AUC alone.** It is blind to the values of the estimates, so {ref}`tune on the Brier score
 #   <repairs-tuning>`.
-# - **CFT, when the values matter.** It ranks well, and its estimates are {ref}`no better than a constant
-#   <zhang-against-truth>`.
+# - **CFT, when the values matter.** It ranks well, but on the thesis's data sets it was on average {ref}`no
+#   better than a constant <zhang-against-truth>`.
 #
 # ## Where this guide stops
 #

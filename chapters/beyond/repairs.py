@@ -253,5 +253,5 @@ show.table(
 
 # %% [markdown]
 # We did not vary the number of columns tried at a split, except as Regression RF does, nor combine recalibration
-# with the other remedies. The best rung of a ladder is picked with the truth in view; only the tuned forests pick
+# with the other remedies. The best node size is picked with the truth in view; only the tuned forests pick
 # theirs as an analyst must.

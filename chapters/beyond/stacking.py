@@ -119,8 +119,9 @@ show.finding(
 # (stack-regret)=
 # ## The price of not knowing the truth
 #
-# Suppose that an oracle named the best of the six rivals in each scenario. A model's *regret* is its error as a
-# multiple of that one's. A good default has a small regret even in its worst scenario.
+# Suppose that an oracle named the best of six rivals in each scenario: LG, LG Step, splines, RF, Mean RF with
+# node size 50, and boosting. A model's *regret* is its error as a multiple of that one's. A good default
+# has a small regret even in its worst scenario.
 
 # %%
 regrets = stack.regrets(standings)
@@ -150,7 +151,7 @@ show.finding(
 show.figure(
     stack.weights_figure(standings),
     "fig-stack-weights",
-    "The members' weights, averaged over replicates.",
+    "The members' weights, averaged over replicates. The stack's Mean RF has its own settings.",
     alt="Stacked bars of the four members' weights for each data set, under each of the two truths.",
 )
 linear = {

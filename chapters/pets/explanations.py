@@ -49,9 +49,8 @@ show.table(
 )
 ours = record(sets, "RDT", "BaggingPET", "auc").mean()
 show.text(f"""
-    By the paired test, our mean record in {{numref}}`tab-pets-record` is {as_record(ours)}. RDT wins
-    {"more often than it loses, as" if ours.wins > ours.losses else "no more often than it loses, unlike"} in
-    the paper.
+    By the paired test, our mean record in {{numref}}`tab-pets-record` is {as_record(ours)}. In the paper RDT
+    wins more often than it loses, and here it {"does too" if ours.wins > ours.losses else "does not"}.
 """)
 
 # %% [markdown]
@@ -84,10 +83,10 @@ show.text(distinct_summary(sets))
 #
 # $$
 # \text{MSE} = \underbrace{2 \sum_b w_b (e_b - o_b)^2}_{\text{calibration}}
-# + \underbrace{2 \sum_b w_b\, o_b (1 - o_b)}_{\text{refinement}} + \text{remainder}.
+# + \underbrace{2 \sum_b w_b\, o_b (1 - o_b)}_{\text{refinement}} + \text{within bins}.
 # $$
 #
-# Smaller is better for both terms, and the remainder comes from differences within the bins.
+# Smaller is better for the first two terms, and the last comes from differences within the bins.
 # The calibration term is positive even for perfect estimates, because $o_b$ is
 # noisy. The tables give a *chance level*: roughly the most that this noise contributes on average. We use
 # the variants that represent each algorithm on MSE, and ten equal bins; both are our guesses.

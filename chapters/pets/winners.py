@@ -56,7 +56,8 @@ for contest, title in CONTEST_TITLES.items():
         tables.winners_table(list(study.values()), contest),
         f"tab-zhang-2-{contest}",
         f"""Zhang et al.'s Table 2, {title.lower()}: the printed winners beside ours. Our best at the largest
-        size comes first. A dagger marks a cell that shares no algorithm with the printed one.
+        size comes first. A dagger marks a cell that shares no algorithm with the printed one. The corrected
+        Spectf is not scored.
         {"Bag is BaggingPET." if contest == "ensemble" else ""}""",
     )
     show.text(winner_counts(in_totals(study), contest))

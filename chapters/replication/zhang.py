@@ -61,7 +61,7 @@ misses = [
 covered = (far["difference"].abs() <= far["margin"]).sum()
 show.text(f"""
     Outside the band of {{numref}}`fig-zhang-score-auc`: {listing(misses)}.
-    {f"Our interval includes the printed value for {covered} of these {len(far)}." if misses else ""}
+    {f"Our interval includes the printed value for {covered} of them." if misses else ""}
 """)
 if "spectf_349" in study:
     show.text("Spectf is no independent check, since we chose between its two files by the printed value.")

@@ -39,6 +39,9 @@ show.figure(
 show.text(f"In {{numref}}`fig-discussion-rmse`, {contest.wins_reading(summary, 'median_rmse')}")
 
 # %% [markdown]
+# The counts on this page include the synthetic census, whose TM is not a tree. {doc}`/replication/radatz` leaves it
+# out.
+#
 # The two panels are not mirror images, and there is no reason why they should be. Under the LGM, logistic
 # regression has the right form and only a few dozen coefficients to learn. Under the TM, a tree has the right form
 # too, but it must find up to hundreds of leaves, many with a handful of rows, from one noisy outcome a row. Being

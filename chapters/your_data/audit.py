@@ -46,7 +46,7 @@ from trueprob.studies.audit.tasks import CLIP, FOLDS
 findings = findings_for(dataset, file, target, options, replicates, seed, handover)
 
 # %% tags=["book-only"]
-show.text(plain(f"{findings.account.title} is its subject."))
+show.text(plain(f"{findings.account.title} is audited here."))
 show.provenance(findings.results)
 
 # %% [markdown]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from trueprob.data import CATALOGUE
+from trueprob.report.thesis.summaries import short_title
 from trueprob.report.words import BLANK, number
 from trueprob.runs import Result
 from trueprob.studies.profiles import distributions
@@ -38,6 +39,7 @@ def sizes(profiles: Sequence[Result]) -> pd.DataFrame:
         rows.append(
             {
                 "Data set": source.title,
+                "Short name": short_title(profile.key.dataset),
                 "Rows in file": _beside(source.rows, theirs["raw_rows"]),
                 "Columns in file": _beside(source.columns, theirs["raw_variables"]),
                 "Rows used": _beside(profile["histogram"].sum(), theirs["rows"]),

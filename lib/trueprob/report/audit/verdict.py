@@ -80,6 +80,11 @@ def warnings(findings: Findings) -> list[str]:
             f"The predictors of {counted(findings.repeated_rows, 'row')} repeat those of an earlier row. Copies "
             "on both sides of a fold flatter the flexible models; remove them if they are the same case."
         )
+    if findings.recommended == "voting_forest":
+        found.append(
+            "A share of votes can be a poor probability even when it scores well. Check its reliability plot before "
+            "you rely on the values."
+        )
     if findings.recommended == "logistic" and (separated := findings.folds("separated")["logistic"]).any():
         found.append(
             f"In {separated.sum():.0f} of {len(separated)} folds, logistic regression gave some rows a "

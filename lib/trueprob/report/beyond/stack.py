@@ -58,8 +58,8 @@ def verdict(standings: Standings, truth: str) -> str:
     ratio = standings.ratio(truth, "stack", baseline)
     outcome = "meets" if ratio.is_below(aim) else "misses" if ratio.is_above(aim) else "is level with"
     return (
-        f"Under the {TRUTH_WORDS[truth]} it has {times(ratio)} times the error of {model_label(baseline)}, and so "
-        f"**{outcome}** the aim of {aim:.2f}."
+        f"Under the {TRUTH_WORDS[truth]} the stack has {times(ratio)} times the error of {model_label(baseline)}, "
+        f"and so **{outcome}** the aim of {aim:.2f}."
     )
 
 

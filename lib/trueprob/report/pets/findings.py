@@ -44,7 +44,7 @@ def winner_counts(sets: Sequence[Curves], contest: str) -> str:
     def count(metric: str, algorithm: str) -> str:
         lists = cells.loc[cells["metric"] == metric, ["ours", "printed"]]
         ours, printed = lists.map(lambda winners: algorithm in winners).sum()
-        return f"{algorithm} {ours} ({printed})"
+        return f"{algorithm} on {ours} ({printed})"
 
     lines = [
         f"- for {METRIC_WORDS[metric]}, {listing(count(metric, name) for name in CONTESTS[contest])}"
@@ -133,7 +133,7 @@ def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
 
     tested = claims[claims["sets"] > 0]
     failed, thin = tested[~tested["holds"]], _thin(tested)
-    parts = [f"**Conjecture {conjecture} is {verdict}.** *{CONJECTURES[conjecture]}.*"]
+    parts = [f"Conjecture {conjecture} reads: “{CONJECTURES[conjecture]}.” **It is {verdict}.**"]
     if len(tested) == 1:
         parts.append(f"The record is {as_record(tested[OUTCOMES].iloc[0])}.")
     elif len(tested):

@@ -57,8 +57,10 @@ def split_summary(split: pd.DataFrame) -> str:
     table = split.set_index("Algorithm")
     poor = table.index[table["Calibration"] > 2 * table["Chance level"]]
     best = {part: listing(table.index[table[part] == table[part].min()]) for part in ("MSE", "Refinement")}
+    same = best["MSE"] == best["Refinement"]
+    refinement = "so is the refinement term" if same else f"the refinement term for {best['Refinement']}"
     return (
-        f"The MSE is lowest for {best['MSE']}, and the refinement term for {best['Refinement']}. The calibration "
+        f"The MSE is lowest for {best['MSE']}, and {refinement}. The calibration "
         f"term is more than twice its chance level for {listing(poor) if len(poor) else 'no algorithm'}."
     )
 

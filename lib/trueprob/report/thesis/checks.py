@@ -73,7 +73,7 @@ def wide_gap(evidence: Evidence) -> Finding:
         f"Adj Tree's average median RMSE is {lgm:.2f} times LG Step's under the LGM, where we ask for 1.5, and "
         f"{tm:.2f} times under the TM."
     )
-    return Finding([lgm > 1.5, tm < lgm], text)
+    return Finding([lgm > 1.5, 1 < tm < lgm], text)
 
 
 def forests_trail(evidence: Evidence) -> Finding:
@@ -228,14 +228,19 @@ def trees_vary_more(evidence: Evidence) -> Finding:
 
 
 def trees_are_inferior(evidence: Evidence) -> Finding:
-    met, counts = [], []
+    met, counts, leads = [], [], []
     for truth in THESIS_TRUTHS:
         errors = [by_model(evidence.summary, truth, kind) for kind in RMSE_KINDS]
         wins = [rmse[LOGISTIC].min(axis=1) < rmse[["tree", "adj_tree"]].min(axis=1) for rmse in errors]
-        met += [won.mean() > 0.5 for won in wins]
+        on_average = [
+            rmse[LOGISTIC].mean().min() < rmse[["tree", "adj_tree"]].mean().min() for rmse in errors
+        ]
+        met += [*(won.mean() > 0.5 for won in wins), *on_average]
+        leads.append(f"{sum(on_average)} under the {truth.upper()}")
         counts.append(f"{listing(won.sum() for won in wins)} under the {truth.upper()}")
     text = (
         "By median, mean and overall RMSE, the better logistic model beats the better single tree on this many of "
-        f"the eight data sets: {'; '.join(counts)}."
+        f"the eight data sets: {'; '.join(counts)}. On average over them, it leads by this many of the three "
+        f"measures: {listing(leads)}."
     )
     return Finding(met, text)

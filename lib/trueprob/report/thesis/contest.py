@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, shade_rows
 from trueprob.report.thesis.rankings import ties
-from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, by_model, short_title
+from trueprob.report.thesis.summaries import LOGISTIC, TREE_BASED, by_model, short_title
 from trueprob.report.words import counted, listing, with_error
 from trueprob.studies.models import THESIS_TRUTHS
 
@@ -116,7 +116,7 @@ def short_answer(summary: pd.DataFrame) -> str:
     lgm, tm = (by_model(summary, truth, "overall_rmse") for truth in THESIS_TRUTHS)
     ratio = lgm[TREE_BASED].min(axis=1) / lgm.lg
     wins = {kind: logistic_wins(summary, "tm", kind).sum() for kind in RMSE_KINDS}
-    drift = summary[summary.model.isin(FORESTS)].mean_bias.abs().max() / 1000
+    drift = summary[summary.model == "rf"].mean_bias.abs().max() / 1000
     return (
         f"- **When the truth is a logistic regression**, the best of four trees and forests has {ratio.min():.1f} to "
         f"{ratio.max():.1f} times the error of logistic regression.\n"
@@ -124,5 +124,5 @@ def short_answer(summary: pd.DataFrame) -> str:
         f"on {wins['overall_rmse']} of {len(tm)} data sets, and the lowest error for the median row on "
         f"{wins['median_rmse']}.\n"
         f"- **A forest's share of votes is not a probability.** Averaged over all rows, where errors should cancel, "
-        f"it still misses by as much as {drift:.2f}."
+        f"the default forest still misses by as much as {drift:.2f}."
     )

@@ -51,7 +51,7 @@ class Ranking:
         return table.sort_values("average", kind="stable")
 
     def table(self, summary: pd.DataFrame, *, beside_print: bool = False) -> pd.DataFrame:
-        """The table in the thesis's layout. With `beside_print`, the printed cell follows in brackets."""
+        """The thesis's table, average first. With `beside_print`, the printed cell follows in brackets."""
         return pd.concat([self._half(summary, truth, beside_print) for truth in THESIS_TRUTHS])
 
     def reading(self, summary: pd.DataFrame) -> str:
@@ -80,10 +80,10 @@ class Ranking:
         averages, printed = self.averages(summary, truth), self.printed(truth)
         values, errors = self._medians(summary, truth)
         columns = {"Place": (averages.place, printed["rank"].map(number))}
+        columns["Average"] = averages.average.map("{:.2f}".format), printed.average.map("{:.2f}".format)
         for dataset, row in values.abs().iterrows():
             ours = marked_ranks(row, errors.loc[dataset]) if self.of_ranks else row.map(number)
             columns[short_title(dataset)] = ours, printed[printed_as(dataset)].map(number)
-        columns["Average"] = averages.average.map("{:.2f}".format), printed.average.map("{:.2f}".format)
         cells = {name: _beside(*pair) if beside_print else pair[0] for name, pair in columns.items()}
         heads = {"Truth": truth.upper(), "Model": averages.index.to_series().map(model_label)}
         return pd.DataFrame(heads | cells, index=averages.index)

@@ -8,6 +8,7 @@ import pandas as pd
 from trueprob.measures.errors import ESTIMATE_GRID, TRUTH_BINS
 from trueprob.report.style import model_label
 from trueprob.report.thesis.comparison import NEAR_WORDS, compare
+from trueprob.report.thesis.rankings import ties
 from trueprob.report.thesis.summaries import FORESTS, LOGISTIC, TREE_BASED, overview, select
 from trueprob.report.words import counted, listing, number
 from trueprob.runs import Result
@@ -18,13 +19,17 @@ def headline(results: Sequence[Result]) -> str:
     """Under each truth, the better logistic model against the best tree or forest, and who loses to a constant."""
     points = []
     for truth in THESIS_TRUTHS:
-        rmse = _scenario(results, truth).median_rmse
+        rows = _scenario(results, truth)
+        rmse = rows.median_rmse
         first, second = sorted([rmse[LOGISTIC].idxmin(), rmse[TREE_BASED].idxmin()], key=rmse.get)
         family = "The better logistic model" if second in LOGISTIC else "The best tree or forest"
+        close = ties(rmse, rows.median_rmse_mcse.fillna(0))[first]
+        tied = [model_label(model) for model in THESIS_MODELS if model != first and close[model]]
+        caveat = f", within Monte Carlo error of {listing(tied)}" if tied else ""
         point = (
             f"- **Under the {truth.upper()}, {model_label(first)} has the lowest median RMSE**, "
-            f"{_probability(rmse[first])}. {family} is {model_label(second)}, at {_probability(rmse[second])}. "
-            f"A constant gets {_probability(rmse.constant)}"
+            f"{_probability(rmse[first])}{caveat}. {family} is {model_label(second)}, at "
+            f"{_probability(rmse[second])}. A constant gets {_probability(rmse.constant)}"
         )
         worse = [model_label(model) for model in THESIS_MODELS if rmse[model] > rmse.constant + 0.5]
         points.append(f"{point}, which is better than {listing(worse)}." if worse else f"{point}.")
@@ -44,7 +49,7 @@ def estimates_reading(results: Sequence[Result], truth: str) -> str:
         f"The fullest bin, {_bin(crowded)}, holds {counts[crowded] / counts.sum():.0%} of the estimates. "
         f"The median estimate there is {_medians(six, crowded)}. "
         f"Far from it, in the bin {_bin(other)}, the medians are {_medians(six, other)}. "
-        f"In a typical replicate the default tree gives {counted(distinct, 'distinct value')} for all its rows."
+        f"In a typical replicate the default tree's estimates take {counted(distinct, 'value')}."
     )
 
 
