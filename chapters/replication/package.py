@@ -53,11 +53,12 @@ show.table(
     table,
     "tab-costs",
     f"""What each study costs in one process of an {measured.processor[0]}. We timed the first replicate of
-    every result, with compiled kernels, and multiplied to get the time in full.""",
+    every result, and multiplied to get the time in full. That errs on the high side, since a first replicate pays
+    for set-up that later ones share.""",
     digits=1,
 )
 show.text(f"""
-    By {{numref}}`tab-costs`, everything takes about {table["CPU minutes in full"].sum() / 60:.0f} CPU hours, which
+    By {{numref}}`tab-costs`, everything takes at most about {table["CPU minutes in full"].sum() / 60:.0f} CPU hours, which
     divide among the cores. Each worker needs up to {measured.megabytes.max():,} MB. A run can be interrupted and
     resumed, or {{doc}}`sent to a cluster </manual/clusters>`.
 """)
