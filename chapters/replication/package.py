@@ -57,8 +57,9 @@ show.table(
     for set-up that later ones share.""",
     digits=1,
 )
+cpu_hours = table["CPU minutes in full"].sum() / 60
 show.text(f"""
-    By {{numref}}`tab-costs`, everything takes at most about {table["CPU minutes in full"].sum() / 60:.0f} CPU hours, which
+    By {{numref}}`tab-costs`, everything takes at most about {cpu_hours:.0f} CPU hours, which
     divide among the cores. Each worker needs up to {measured.megabytes.max():,} MB. A run can be interrupted and
     resumed, or {{doc}}`sent to a cluster </manual/clusters>`.
 """)
