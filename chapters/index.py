@@ -22,12 +22,17 @@ from trueprob.book import show
 from trueprob.report.beyond import stack
 from trueprob.report.beyond.wording import change
 from trueprob.report.thesis import comparison, contest
-from trueprob.report.thesis.summaries import overview, real
+from trueprob.report.thesis.summaries import by_model, overview, real
 from trueprob.studies.beyond.standings import Standings
 
 results = simulate("thesis")
 summary = overview(real(results))
-show.text(f"## The short answer\n\nNot at their default settings.\n\n{contest.short_answer(summary)}")
+logistic_truth = by_model(summary, "lgm", "overall_rmse")
+show.text("## The short answer")
+show.finding(
+    (logistic_truth[["tree", "rf"]].min(axis="columns") > logistic_truth.lg).all(),
+    f"Not at their default settings.\n\n{contest.short_answer(summary)}",
+)
 show.figure(
     contest.contest_figure(summary, "overall_rmse"),
     "fig-front-contest",

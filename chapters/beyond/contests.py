@@ -86,7 +86,7 @@ show.finding(
     splines["lgm"].value < 1.05 and splines["tm"].is_below(1),
     f"""
     **Penalised splines give up little when the truth is linear.** Under the LGM they have
-    {span([one.value for one in standings.ratios("lgm", "splines", "lg").values()])} times the error of LG, the true
+    {span(standings.ratio_values("lgm", "splines", "lg").values())} times the error of LG, the true
     model, and on average their error is {change(splines["lgm"])} ({{numref}}`tab-contests-thesis`). The penalty
     flattens the curves that are not needed, and also shrinks the coefficients that LG estimates poorly. Under the
     TM their error is {change(splines["tm"])} than LG's.
@@ -164,10 +164,7 @@ if standings.datasets("lgm", "lg_step_3"):
         "tab-contests-third",
         "Overall RMSE times 1,000 as higher-order products are offered, with its Monte Carlo error.",
     )
-    third = {
-        truth: [one.value for one in standings.ratios(truth, "lg_step_3", "lg_step").values()]
-        for truth in searched
-    }
+    third = {truth: standings.ratio_values(truth, "lg_step_3", "lg_step").values() for truth in searched}
     if "smooth" in third:
         show.finding(
             min(third["lgm"]) > 1 > max(third["smooth"]) and min(third["tm"]) > 0.9,

@@ -21,7 +21,7 @@ results = simulate("beyond")
 standings = Standings.of(results)
 ratio, regret = standings.ratio, stack.regrets(standings).max()
 each = {
-    model: [one.value for one in standings.ratios("lgm", model, baseline).values()]
+    model: standings.ratio_values("lgm", model, baseline).values()
     for model, baseline in {"splines": "lg", "rf_platt": "rf"}.items()
 }
 show.finding(

@@ -92,7 +92,7 @@ show.table(
     "tab-stack-datasets",
     "Overall RMSE times 1,000 in each scenario, with its Monte Carlo error.",
 )
-each = {name: one.value for name, one in standings.ratios("lgm", "stack", "lg").items()}
+each = standings.ratio_values("lgm", "stack", "lg")
 dearest, cheapest = max(each, key=each.get), min(each, key=each.get)
 show.finding(
     each[cheapest] < 1 < each[dearest],
@@ -103,7 +103,7 @@ show.finding(
     that LG is right.
     """,
 )
-each = {name: one.value for name, one in standings.ratios("tm", "stack", "lg_step").items()}
+each = standings.ratio_values("tm", "stack", "lg_step")
 aim = stack.AIMS["tm"][1]
 short = sum(value > aim for value in each.values())
 show.finding(

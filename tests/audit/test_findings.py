@@ -32,6 +32,7 @@ def test_repeating_the_folds_does_not_take_their_error_to_zero():
         ({"logistic": 0.9, "boosting": 0.1}, "logistic", "not clear-cut: boosting and the stack are"),
         ({"logistic": 1.1, "boosting": 0.9}, "boosting", "not clear-cut: logistic regression and the stack"),
         ({}, "stack", "The choice is clear"),
+        ({"voting_forest": 0.5}, "voting_forest", "not clear-cut: the stack is"),
         ({"logistic": 0.5, "constant": -1}, "logistic", "not clearly better than none"),
     ],
 )
@@ -46,6 +47,8 @@ def test_the_simplest_model_within_one_paired_error_is_recommended(gaps, recomme
     findings = Findings(read(clean).account, [Result(key, {"scores": fold}) for fold in scores], {}, 0)
     assert findings.recommended == recommended
     assert words in verdict.headline(findings) + verdict.sureness(findings)
+    warned_of_votes = any("share of votes" in warning for warning in verdict.warnings(findings))
+    assert warned_of_votes == (recommended == "voting_forest")
 
 
 def test_a_folds_scores_are_those_of_a_model_that_saw_only_the_training_rows(clean, read):

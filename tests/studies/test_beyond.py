@@ -80,6 +80,7 @@ def test_a_ratio_is_of_the_means_over_real_data_sets():
         for model, value in zip(("stack", "lg"), pair, strict=True)
     )
     assert standings.ratio("tm", "stack", "lg").value == (1 + 3) / (2 + 2)
+    assert standings.ratio_values("tm", "stack", "lg") == {"german": 1 / 2, "bank": 3 / 2}
     assert standings.record("tm", "stack", "lg") == (1, 1, 0)
 
 

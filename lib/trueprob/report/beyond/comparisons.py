@@ -30,7 +30,7 @@ def ratio_figure(
     for axes, truth in zip(panels, truths, strict=True):
         shade_rows(axes, [model_label(model) for model in models])
         for row, model in enumerate(models):
-            each = [ratio.value for ratio in standings.ratios(truth, model, baseline).values()]
+            each = list(standings.ratio_values(truth, model, baseline).values())
             if each:
                 axes.plot(each, np.full(len(each), row), "|", color=GREY, markersize=7, markeredgewidth=0.9)
                 value, mcse = standings.ratio(truth, model, baseline)
@@ -69,7 +69,7 @@ def dataset_table(standings: Standings, models: Sequence[str], truths: Sequence[
     """Overall RMSE times 1,000 in each scenario where the last of the models ran."""
     return pd.DataFrame(
         {"Truth": TRUTH_WORDS[truth], "Data set": short_title(name)}
-        | {model_label(model): per_mille(standings.among([name]).rmse(truth, model)) for model in models}
+        | {model_label(model): per_mille(standings.rmse_on(name, truth, model)) for model in models}
         for truth in truths
         for name in standings.datasets(truth, models[-1])
     )

@@ -68,7 +68,7 @@ def regrets(standings: Standings) -> pd.DataFrame:
     models = [*RIVALS, "stack"]
     errors = pd.DataFrame(
         {
-            (truth, name): {model: standings.among([name]).rmse(truth, model).value for model in models}
+            (truth, name): {model: standings.rmse_on(name, truth, model).value for model in models}
             for truth in TRUTH_WORDS
             for name in standings.datasets(truth, "stack")
         }

@@ -206,7 +206,7 @@ def imbalance_is_idle(evidence: Evidence) -> Finding:
     )
     text = (
         f"The rank correlation of imbalance with RF's RMSE ratio to LG is {figures}. Eight data sets could reveal "
-        "only a very strong relation."
+        "only a very strong relation, so a pass says no more than that we found none."
     )
     return Finding([test.pvalue > 0.05 for test in tests], text)
 

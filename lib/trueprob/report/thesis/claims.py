@@ -80,7 +80,11 @@ CLAIMS = (
         "{ref}`circle`",
     ),
     Claim("A high AUC does not vouch for the probabilities.", checks.auc_misleads, _SEARCHES),
-    Claim("Class imbalance does not favour one kind of model.", checks.imbalance_is_idle, _CONTEST),
+    Claim(
+        "Class imbalance does not favour one kind of model.",
+        checks.imbalance_is_idle,
+        f"{{numref}}`tab-data-truths` for the mean probabilities and {_CONTEST} for the errors",
+    ),
     Claim(
         "Under the TM, an adjusted tree or forest wins on the three smallest and widest data sets.",
         checks.small_sets_favour_trees,

@@ -65,6 +65,9 @@ class Standings:
         """Overall RMSE, averaged over the data sets."""
         return mean_rmse([self.squares[name, truth, model] for name in self.datasets(truth, model)])
 
+    def rmse_on(self, dataset: str, truth: str, model: str) -> Estimate:
+        return mean_rmse([self.squares[dataset, truth, model]])
+
     def ratio(self, truth: str, model: str, baseline: str) -> Estimate:
         """The ratio of those averages, on the data sets where `model` ran."""
         names = self.datasets(truth, model)
@@ -75,6 +78,10 @@ class Standings:
         return {
             name: self.among([name]).ratio(truth, model, baseline) for name in self.datasets(truth, model)
         }
+
+    def ratio_values(self, truth: str, model: str, baseline: str) -> dict[str, float]:
+        """The same, without their Monte Carlo errors."""
+        return {name: ratio.value for name, ratio in self.ratios(truth, model, baseline).items()}
 
     def record(self, truth: str, model: str, baseline: str) -> tuple[int, int, int]:
         """On how many data sets the model wins, loses and ties, by two paired standard errors."""
