@@ -30,6 +30,9 @@ CASES = [
     ("bank", "tm", "adj_rf", 2),
     ("churn", "lgm", "adj_rf", 1),
     ("marketing", "tm", "adj_rf", 1),
+    ("churn", "lgm", "rf", 2),
+    ("loan", "tm", "rf", 1),
+    ("bank", "lgm", "lg_step", 2),
 ]
 
 
@@ -43,7 +46,7 @@ def r_estimates(task, train, test, index):
     if task.name in ("tree", "adj_tree"):
         settings = pd.DataFrame([{"minsplit": 20, "maxdepth": 30, "cp": 0.01} | task.settings])
         return ask_r("cart.R", train=train, test=test, settings=settings).estimate.to_numpy()
-    defaults = {"seed": index, "ntree": 500, "mtry": isqrt(test.shape[1]), "nodesize": 1}
+    defaults = {"seed": index, "ntree": 500, "mtry": isqrt(test.shape[1]), "nodesize": 1, "regression": 0}
     settings = pd.DataFrame([defaults | task.settings])
     votes = ask_r("forest.R", training=train, held_out=test, settings=settings)
     return votes.iloc[:, 0].to_numpy() / settings.ntree.item()

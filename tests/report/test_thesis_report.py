@@ -87,3 +87,20 @@ def test_the_two_conjectures_of_the_replication_chapter_bring_us_closer_to_print
         depths.iloc[:, column].astype(str).str.split().str[0].astype(float) for column in (2, 3, 4)
     )
     assert ((at_10 - printed).abs() < (at_5 - printed).abs() / 2).all()
+
+
+@pytest.mark.parametrize(
+    ("counts", "words"),
+    [
+        ([100, 100, 100, 100], "this page has 100."),
+        ([1000, 1000, 100, 100], "this page has 1,000 for German, and 100 for the other data sets."),
+        (
+            [1000, 1000, 1000, 100],
+            "this page has 1,000 for German, and at least 100 for the other data sets.",
+        ),
+    ],
+)
+def test_a_short_run_is_declared_and_a_full_one_is_not(counts, words):
+    cells = pd.DataFrame({"dataset": ["german", "german", "bank", "bank"], "replicates": counts})
+    assert words in comparison.run_length_reading(cells)
+    assert comparison.run_length_reading(cells.assign(replicates=1000)) == ""

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from oracles import paired
 from trueprob import simulate
 from trueprob.estimators.encoding import encode
 from trueprob.measures.errors import ErrorAccumulator
@@ -94,3 +95,10 @@ def test_the_grids_are_the_thesis_s_and_the_first_setting_wins_a_tie():
     tried = searches([Result(key, {"scores": scores})])
     assert np.flatnonzero(tried.chosen).tolist() == [7]
     assert tried.loc[tried.printed, ["minsplit", "maxdepth", "cp"]].to_numpy().tolist() == [[5, 3, -1]]
+
+
+@pytest.mark.live
+@pytest.mark.parametrize(("model", "margin"), [("lg", 0.001), ("adj_tree", 0.001), ("rf", 10)])
+def test_r_makes_the_same_errors_on_a_replicate_of_the_study(model, margin):
+    row = paired.compare("german", "lgm", model, replicates=1)
+    assert row["overall_rmse_x1000_ours"] == pytest.approx(row["overall_rmse_x1000_r"], abs=margin)

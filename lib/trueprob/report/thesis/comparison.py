@@ -77,7 +77,10 @@ def run_length_reading(cells: pd.DataFrame) -> str:
         f"{count:,} for {listing(map(short_title, names))}, and "
         for count, names in counts[counts > counts.min()].groupby(counts).groups.items()
     )
-    lengths += f"{counts.min():,} for the other data sets" if lengths else f"{counts.min():,}"
+    uneven = cells.groupby("dataset").replicates.nunique().max() > 1
+    lengths += (
+        f"{'at least ' if uneven else ''}{counts.min():,}{' for the other data sets' if lengths else ''}"
+    )
     return (
         f"**This is not the full run.** The thesis has {THESIS.replicates:,} replicates of each scenario, and this "
         f"page has {lengths}. With fewer, the margin for Monte Carlo error is wider, and a row's RMSE tends to come "
