@@ -27,7 +27,7 @@ lint: environment
 	$(BIN)/mypy
 
 # Brings the committed thesis results to 1,000 replicates, a data set at a time. Needs the data sets.
-DATASETS ?= churn internet iowa loan
+DATASETS ?= internet iowa loan
 THESIS := $(BIN)/trueprob simulate thesis --store outputs/results
 full-run: environment
 	set -e; for dataset in $(DATASETS); do \
