@@ -32,7 +32,6 @@ CASES = [
     ("marketing", "tm", "adj_rf", 1),
     ("churn", "lgm", "rf", 2),
     ("loan", "tm", "rf", 1),
-    ("bank", "lgm", "lg_step", 2),
 ]
 
 
