@@ -93,9 +93,8 @@ show.table(
 show.text(differences.paired_reading())
 
 # %% [markdown]
-# So the estimators are not the cause, in these cases at least. LG Step on Bank is not among them, although we
-# differ from print there under the LGM, because R's search is very slow on that table. The check says nothing
-# about our preparation of the data, which R was handed too, or about our reading of the thesis.
+# So the estimators are not the cause, in these cases at least. The check says nothing about our preparation of
+# the data, which R was handed too, or about our reading of the thesis.
 #
 # We tried two other readings. We found both *by looking for a match*, so they are conjectures, and we have not
 # used them to raise the score.

@@ -32,6 +32,7 @@ CASES = [
     ("marketing", "tm", "adj_rf", 1),
     ("churn", "lgm", "rf", 2),
     ("loan", "tm", "rf", 1),
+    ("bank", "lgm", "lg_step", 1),  # R takes over half an hour.
 ]
 
 
