@@ -26,17 +26,16 @@ lint: environment
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Brings the committed thesis results to 1,000 replicates, a data set at a time. Needs the data sets.
-DATASETS ?= internet iowa loan
+# Computes whichever committed thesis results are missing or out of date. Needs their data sets.
+DATASETS ?= german census hmeq marketing bank churn internet iowa loan
 THESIS := $(BIN)/trueprob simulate thesis --store outputs/results
 full-run: environment
 	set -e; for dataset in $(DATASETS); do \
 		models=lg,lg_step,tree,adj_tree,rf,adj_rf,constant; \
 		[ $$dataset != iowa ] || models=$$models,adj_tree_depth_10; \
 		$(THESIS) --dataset $$dataset --model $$models --replicates 1000; \
-		rm -f outputs/results/thesis/$$dataset.*.seed1.n100.npz; \
-		$(THESIS) --table outputs/tables/thesis_bias_rmse.csv; \
 	done
+	$(THESIS) --table outputs/tables/thesis_bias_rmse.csv
 
 readme-figure: book
 	cp outputs/book/_images/fig-front-contest.png docs/contest.png
