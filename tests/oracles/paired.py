@@ -33,6 +33,10 @@ CASES = [
     ("churn", "lgm", "rf", 2),
     ("loan", "tm", "rf", 1),
     ("bank", "lgm", "lg_step", 1),  # R takes over half an hour.
+    ("iowa", "tm", "tree", 2),
+    ("iowa", "lgm", "rf", 1),
+    ("iowa", "lgm", "adj_rf", 1),
+    ("iowa", "tm", "adj_rf", 1),
 ]
 
 
