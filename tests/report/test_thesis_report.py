@@ -4,7 +4,7 @@ import pytest
 
 from trueprob import simulate
 from trueprob.measures.errors import ESTIMATE_GRID
-from trueprob.report.thesis import boxes, claims, comparison, differences, rankings
+from trueprob.report.thesis import boxes, checks, claims, comparison, differences, rankings
 from trueprob.report.thesis.summaries import overview
 from trueprob.runs import Result
 from trueprob.studies.published import published
@@ -77,6 +77,25 @@ def test_the_spread_of_an_estimate_is_part_of_its_error(results):
 )
 def test_a_verdict_follows_from_its_conditions(met, verdict):
     assert claims.Claim("", lambda _: claims.Finding(met, ""), "").verdict(None) == verdict
+
+
+@pytest.mark.parametrize(
+    ("adj_tree", "verdict", "tie"),
+    [(80, "Holds", False), (71, "Holds", True), (69, "Holds", True), (60, "Holds in part", False)],
+)
+def test_a_tie_under_the_tree_truth_is_declared_and_counts_for_the_thesis(adj_tree, verdict, tie):
+    evidence = object.__new__(claims.Evidence)
+    evidence.summary = pd.DataFrame(
+        [
+            ("lgm", "lg_step", 30),
+            ("lgm", "adj_tree", 60),
+            ("tm", "lg_step", 70),
+            ("tm", "adj_tree", adj_tree),
+        ],
+        columns=["truth", "model", "median_rmse"],
+    ).assign(dataset="german", median_rmse_mcse=1.0)
+    finding = checks.wide_gap(evidence)
+    assert (finding.verdict, "a tie" in finding.evidence) == (verdict, tie)
 
 
 def test_the_two_conjectures_of_the_replication_chapter_bring_us_closer_to_print(results):

@@ -69,11 +69,13 @@ def podium(evidence: Evidence) -> Finding:
 
 def wide_gap(evidence: Evidence) -> Finding:
     lgm, tm = (evidence.mean(truth).adj_tree / evidence.mean(truth).lg_step for truth in THESIS_TRUTHS)
+    pair = average(evidence.summary, "tm", "median_rmse").loc[["lg_step", "adj_tree"]]
+    leaders = _leaders(pair.value, pair.mcse)
     text = (
         f"Adj Tree's average median RMSE is {lgm:.2f} times LG Step's under the LGM, where we ask for 1.5, and "
-        f"{tm:.2f} times under the TM."
+        f"{tm:.2f} times under the TM{', a tie' if len(leaders) > 1 else ''}."
     )
-    return Finding([lgm > 1.5, 1 < tm < lgm], text)
+    return Finding([lgm > 1.5, "lg_step" in leaders and tm < lgm], text)
 
 
 def forests_trail(evidence: Evidence) -> Finding:
