@@ -26,7 +26,7 @@ GROUPS = {
 
 def paired_table() -> pd.DataFrame:
     """The recorded fits of R and of our estimators to the same replicates."""
-    paired = _paired()
+    paired = _paired().sort_values(["dataset", "truth"], ignore_index=True)
     equal = paired.share_equal.map("{:.2%}".format).mask(paired.model.isin(FORESTS))
     heads = {"mean_bias": "Mean bias", "median_bias": "Median bias", "overall_rmse": "Overall RMSE"}
     figures = {
