@@ -5,6 +5,7 @@ from trueprob import simulate
 from trueprob.errors import InputError
 from trueprob.runs.store import Store
 from trueprob.studies.registry import STUDIES
+from trueprob.studies.scenarios import Scenario
 from trueprob.studies.verification import compare_stores, verify_store
 
 
@@ -70,6 +71,22 @@ def test_verify_catches_a_change_of_code_without_a_change_of_version(toy, use_to
     toy()
     use_toy(**change)
     assert outcomes(verify_store(Store(tmp_path), jobs=1)) == [outcome] * 2
+
+
+@pytest.mark.parametrize("study", ["thesis", "beyond"])
+@pytest.mark.parametrize(("shift", "outcome"), [(5e-10, "agrees"), (2e-9, "FAILED")])
+def test_the_tolerance_is_for_an_estimate_and_not_for_the_sum_over_rows(
+    monkeypatch, tmp_path, study, shift, outcome
+):
+    # Not a tree, whose fractions lie on the histograms' edges and would cross them at any shift.
+    options = {"datasets": "census", "models": "lg", "replicates": 2, "jobs": 1}
+    stored, shifted = Store(tmp_path / "stored"), Store(tmp_path / "shifted")
+    count = len(simulate(study, store=stored.root, **options))
+    estimate = Scenario.estimate
+    monkeypatch.setattr(Scenario, "estimate", lambda *arguments: estimate(*arguments) + shift)
+    simulate(study, store=shifted.root, **options)
+    assert outcomes(verify_store(stored, jobs=1)) == [outcome] * count
+    assert outcomes(compare_stores(stored, shifted)) == [outcome] * count
 
 
 def test_two_stores_are_compared_on_the_replicates_that_they_share(toy, use_toy, tmp_path):

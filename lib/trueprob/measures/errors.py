@@ -115,6 +115,13 @@ def error_sums(error: NDArray[np.float64]) -> tuple[float, float, float]:
     return len(error), error.sum(), np.square(error).sum()
 
 
+def sums_as_means(totals: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Divide the two sums that follow a count on the last axis, as in `error_sums`, by that count."""
+    means = totals.copy()
+    means[..., 1:3] /= np.maximum(totals[..., :1], 1)
+    return means
+
+
 def overall_rmse(counts: NDArray[np.float64], squares: NDArray[np.float64]) -> tuple[float, float]:
     """The root of the pooled mean squared error, and its Monte Carlo error by the delta method.
 

@@ -70,6 +70,10 @@ class Task(ABC):
         """Further arrays to keep, from all `count` replicates, which arrive one at a time in order."""
         return {}
 
+    def comparable(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        """An array as `verify` compares it. Rounding piles up in a sum of errors, so make that a mean."""
+        return values
+
     def is_fragile(self, scores: NDArray[Any]) -> bool:
         """Whether this replicate may rightly differ between machines, as a near-separated fit does."""
         return False

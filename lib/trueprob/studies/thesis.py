@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from trueprob.data import THESIS_DATASETS
 from trueprob.errors import require_known
-from trueprob.measures.errors import STATISTICS, ErrorAccumulator, error_sums
+from trueprob.measures.errors import STATISTICS, ErrorAccumulator, error_sums, sums_as_means
 from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
 from trueprob.studies.models import MODELS, THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE, Model, Settings
 from trueprob.studies.scenarios import Draw, Scenario, fit_failures, load_scenario, scenario_settings
@@ -93,6 +93,9 @@ class MonteCarlo(ScenarioTask):
         summary = errors.summary(random_stream(self.seed, self.study, self.dataset, self.truth, "bootstrap"))
         per_row = errors.row_figures() if self.name in THESIS_MODELS else {}
         return summary | per_row | {"distinct_estimates": np.array(distinct)}
+
+    def comparable(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        return sums_as_means(values) if name == "scores" else values
 
     def is_fragile(self, scores: NDArray[Any]) -> bool:
         return bool(scores[SCORES.index("separated")] or scores[SCORES.index("not_converged")])

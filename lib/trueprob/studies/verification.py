@@ -100,18 +100,21 @@ def _compare(result: Result, twin: Result) -> Outcome:
     if result.replicates != twin.replicates:
         return "agrees"
     same = result.arrays.keys() == twin.arrays.keys()
-    return "agrees" if same and all(_close(result[name], twin[name]) for name in twin.arrays) else "FAILED"
+    same = same and all(_close(task, name, result[name], twin[name]) for name in twin.arrays)
+    return "agrees" if same else "FAILED"
 
 
 def _judge(task: Task | None, stored: NDArray[Any], recomputed: NDArray[Any]) -> Outcome:
-    if _close(stored, recomputed):
+    if _close(task, "scores", stored, recomputed):
         return "agrees"
     return "fragile" if task and task.is_fragile(stored) else "FAILED"
 
 
-def _close(first: NDArray[Any], second: NDArray[Any]) -> bool:
+def _close(task: Task | None, name: str, first: NDArray[Any], second: NDArray[Any]) -> bool:
     if first.shape != second.shape or first.dtype.kind != "f":
         return np.array_equal(first, second)
+    if task:
+        first, second = task.comparable(name, first), task.comparable(name, second)
     tolerance = max(TOLERANCE, 2 * float(np.finfo(first.dtype).eps))
     return np.allclose(first, second, rtol=tolerance, atol=tolerance, equal_nan=True)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from trueprob.measures.decomposition import ErrorSplit
-from trueprob.measures.errors import TRUTH_BINS, error_sums, overall_rmse, truth_bins
+from trueprob.measures.errors import TRUTH_BINS, error_sums, overall_rmse, sums_as_means, truth_bins
 from trueprob.runs import Arrays, Result, Task
 from trueprob.studies.beyond.models import BEYOND_MODELS
 from trueprob.studies.models import THESIS_TRUTHS
@@ -53,6 +53,9 @@ class Contest(MonteCarlo):
             weights.append(replicate["weights"])
         parts = {"parts": split.parts(), "parts_mcse": split.parts_mcse()}
         return parts | {"bins": bins, "weights": np.array(weights)}
+
+    def comparable(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        return sums_as_means(values) if name in ("scores", "bins") else values
 
 
 def _out_of_bag(estimator: Any, outcome: NDArray[np.int64]) -> list[float]:
