@@ -145,7 +145,7 @@ show.table(
 # ## The rankings
 #
 # In these tables the printed figure follows ours in brackets. An equals sign marks a rank or place that is within
-# two Monte Carlo standard errors of another model's.
+# two Monte Carlo standard errors of another model's. Averages and places, ours and the printed, leave out the census.
 
 # %%
 for ranking in rankings.RANKINGS:
@@ -157,7 +157,7 @@ for ranking in rankings.RANKINGS:
 
 # %% [markdown]
 # Our census is synthetic, and even the thesis's is unlike the other eight: its "tree" truth is a mostly smooth
-# equation, which suits logistic regression. {numref}`tab-radatz-real-places` therefore repeats the four rankings
+# equation, which suits logistic regression. {numref}`tab-radatz-real-places` gathers the four rankings
 # without it. The figures in brackets are those that the printed cells imply.
 
 # %%

@@ -39,8 +39,7 @@ show.figure(
 show.text(f"In {{numref}}`fig-discussion-rmse`, {contest.wins_reading(summary, 'median_rmse')}")
 
 # %% [markdown]
-# The counts on this page include the synthetic census, whose TM is not a tree. {doc}`/replication/radatz` leaves it
-# out.
+# The synthetic census, whose TM is not a tree, is shown on this page but enters no count, average or place.
 #
 # The two panels are not mirror images, and there is no reason why they should be. Under the LGM, logistic
 # regression has the right form and only a few dozen coefficients to learn. Under the TM, a tree has the right form

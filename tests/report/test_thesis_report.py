@@ -54,8 +54,8 @@ def test_the_printed_medians_give_the_printed_table_3_13(truth):
     printed = published("thesis_bias_rmse").query("measure == 'rmse' and statistic == 'median'")
     summary = printed.assign(median_rmse=printed.value_x1000, median_rmse_mcse=0.0)
     ours, theirs = rankings.RMSE_VALUES.averages(summary, truth), rankings.RMSE_VALUES.printed(truth)
-    assert list(ours.index) == list(theirs.index)
-    assert ours.average.tolist() == pytest.approx(theirs.average.tolist(), abs=0.5)
+    without_census = (9 * theirs.average - theirs.census) / 8
+    assert ours.average.to_dict() == pytest.approx(without_census.to_dict(), abs=0.5)
 
 
 def test_a_box_from_counts_is_the_box_of_the_values():

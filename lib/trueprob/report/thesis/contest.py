@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, shade_rows
 from trueprob.report.thesis.rankings import ties
-from trueprob.report.thesis.summaries import LOGISTIC, TREE_BASED, by_model, short_title
+from trueprob.report.thesis.summaries import LOGISTIC, TREE_BASED, by_model, countable, short_title
 from trueprob.report.words import counted, listing, with_error
 from trueprob.studies.models import THESIS_TRUTHS
 
@@ -75,7 +75,7 @@ def logistic_wins(summary: pd.DataFrame, truth: str, kind: str, models: list[str
 
 def wins_reading(summary: pd.DataFrame, kind: str) -> str:
     """Where a logistic model has the lowest error, and where a tree or forest has, as the end of a sentence."""
-    clauses = []
+    summary, clauses = countable(summary), []
     for truth in THESIS_TRUTHS:
         wins = logistic_wins(summary, truth, kind)
         winners = by_model(summary, truth, kind).idxmin(axis=1)[~wins]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from trueprob.report.style import model_label
-from trueprob.report.thesis.summaries import by_model, is_real, short_title
+from trueprob.report.thesis.summaries import by_model, countable, is_real, short_title
 from trueprob.report.words import listing, number
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.published import printed_as, published
@@ -41,7 +41,7 @@ class Ranking:
 
     def averages(self, summary: pd.DataFrame, truth: str) -> pd.DataFrame:
         """Each model's average over the data sets, best first, with its Monte Carlo error and its place."""
-        values, errors = self._medians(summary, truth)
+        values, errors = self._medians(countable(summary), truth)
         # An average rank has no formula for its error, so the medians are perturbed by theirs.
         noise = np.random.default_rng(0).standard_normal((_PERTURBATIONS, *values.shape))
         perturbed = self.cells(values.to_numpy() + noise * errors.fillna(0).to_numpy()).mean(axis=1)
@@ -79,8 +79,9 @@ class Ranking:
     def _half(self, summary: pd.DataFrame, truth: str, beside_print: bool) -> pd.DataFrame:
         averages, printed = self.averages(summary, truth), self.printed(truth)
         values, errors = self._medians(summary, truth)
-        columns = {"Place": (averages.place, printed["rank"].map(number))}
-        columns["Average"] = averages.average.map("{:.2f}".format), printed.average.map("{:.2f}".format)
+        implied = printed[[printed_as(name) for name in countable(summary).dataset.unique()]].mean(axis=1)
+        columns = {"Place": (averages.place, implied.rank(method="min").map(number))}
+        columns["Average"] = averages.average.map("{:.2f}".format), implied.map("{:.2f}".format)
         for dataset, row in values.abs().iterrows():
             ours = marked_ranks(row, errors.loc[dataset]) if self.of_ranks else row.map(number)
             columns[short_title(dataset)] = ours, printed[printed_as(dataset)].map(number)

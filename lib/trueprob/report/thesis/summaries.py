@@ -31,6 +31,12 @@ def real(results: Sequence[Result]) -> list[Result]:
     return [result for result in results if is_real(result.key.dataset)]
 
 
+def countable(summary: pd.DataFrame) -> pd.DataFrame:
+    """The rows that may enter a count or an average: those of real data sets, if there are any."""
+    of_real = summary.dataset.map(is_real)
+    return summary[of_real] if of_real.any() else summary
+
+
 def short_title(dataset: str) -> str:
     """For column heads and axes, where the catalogue's title is too long."""
     title = {"hmeq": "HMEQ", "census_nhis": "Census NHIS"}.get(dataset, dataset.title())
