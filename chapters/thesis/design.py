@@ -57,7 +57,7 @@ show.provenance(results, "The worked replicate was computed now. The summaries o
 #
 # The thesis uses R. We use our own implementations, which are tested against R's `glm`, `step`, `rpart` and
 # `randomForest`. The trees and forests of scikit-learn would not do: they prune by another rule, cannot split
-# on a subset of categories, and average leaf shares where `randomForest` counts votes.
+# on a subset of categories, and go on splitting where `randomForest` stops.
 #
 # LG
 # : Logistic regression on all predictors, without a penalty.

@@ -107,8 +107,9 @@ show.text(f"In {{numref}}`fig-discussion-overall`, {contest.wins_reading(summary
 #
 # - **Each data set has one size.** The study measures error at that size. Whether the error would vanish with more
 #   rows, which is what consistency means, is the question of {doc}`/beyond/consistency`.
-# - **The forests count votes.** A forest that averages its leaves' shares, as those of scikit-learn and ranger do,
-#   is a different estimator, and these results do not carry over to it. {doc}`/beyond/repairs` tries it.
+# - **The forests count votes.** A forest that averages the shares in leaves of several rows is a different
+#   estimator, which {doc}`/beyond/repairs` tries. That is not scikit-learn's default forest: it averages, but it
+#   grows its leaves until they are pure, and the share in a pure leaf is a vote.
 # - **The adjusted models were tuned for AUC.** They show what tuning for rank does to probabilities, and not the
 #   best that a tree or forest can do.
 # - **Both truths are extremes.** One is exactly a logistic regression. The other is an unpruned tree that has
