@@ -63,11 +63,13 @@ def errors_reading(results: Sequence[Result]) -> str:
             f"{_probability(rows.mean_bias[model])} for {model_label(model)}" for model in FORESTS
         )
         by_median, overall = rows.median_rmse.idxmin(), rows.overall_rmse.idxmin()
-        leader = (
-            f"{model_label(overall)} also leads"
-            if overall == by_median
-            else f"the lead passes from {model_label(by_median)} to {model_label(overall)}"
-        )
+        tied = rows.index[ties(rows.overall_rmse, rows.overall_rmse_mcse.fillna(0))[overall]]
+        if len(tied) > 1:
+            leader = f"{listing(map(model_label, tied))} tie for the lead"
+        elif overall == by_median:
+            leader = f"{model_label(overall)} also leads"
+        else:
+            leader = f"the lead passes from {model_label(by_median)} to {model_label(overall)}"
         paragraphs.append(
             f"Under the {truth.upper()}, the mean error is {forests}; for the other four models it is within "
             f"{np.ceil(rest) / 1000:.3f} of zero. By overall RMSE, which counts the worst rows in full, {leader} "
