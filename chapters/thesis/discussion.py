@@ -10,6 +10,7 @@
 # The result pages take the data sets one at a time. This chapter puts them together as section 3.3 of
 # {cite:t}`radatz2022` does, by ranking the six models on their median bias and their median RMSE.
 # {doc}`/replication/radatz` compares these rankings with the printed ones and weighs the thesis's claims.
+# The median RMSE needs a long run: with few replicates it is too low, and not equally so for all models.
 
 # %% tags=["parameters"]
 datasets = None  # all nine, or a list such as ["german", "census"]

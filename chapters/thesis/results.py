@@ -70,7 +70,8 @@ if printed := {"census": "3.1", "iowa": "3.3"}.get(printed_as(dataset)):
 # ## Bias and RMSE
 #
 # "Bias" is the error of a single estimate, pooled over rows and replicates. RMSE is taken row by row
-# ({ref}`measures`).
+# ({ref}`measures`). In a run of a few dozen replicates or fewer, most rows are validated only a few times, and the
+# mean and median of their RMSEs are too low, by more than their standard errors. Use the overall RMSE there.
 
 # %%
 show.figure(
