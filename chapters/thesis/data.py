@@ -116,6 +116,19 @@ show.table(
 # thesis. A later disagreement about those data sets should be looked for in the estimators, or put down to
 # chance.
 #
+# The thesis's prose also counts rows by true probability. We did not use these counts to recover anything.
+
+# %%
+show.table(
+    data_tables.bin_counts(profiles),
+    "tab-data-counts",
+    "Rows in a bin of the true probability: ours, and those in the text of the thesis's section 3.2.",
+    digits={"From": 2, "Ours": 0, "Printed": 0},
+)
+
+# %% [markdown]
+# German credit's and bank's are reproduced. Marketing's are not, though its five printed figures are.
+#
 # ### What the tree truths are made of
 #
 # An unpruned tree keeps splitting for as long as it may, and it follows the noise in the real outcomes as

@@ -88,6 +88,21 @@ def truth_figures(profiles: Sequence[Result]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def bin_counts(profiles: Sequence[Result]) -> pd.DataFrame:
+    """The counts and percentages that the thesis gives in prose, for bins 0.05 wide."""
+    counts = {
+        (one.key.dataset, one.key.truth): one["histogram"].reshape(-1, 2).sum(axis=1) for one in profiles
+    }
+    rows = []
+    for row in published("thesis_bin_counts").itertuples():
+        if (bins := counts.get((row.dataset, row.truth))) is not None:
+            printed = row.rows if np.isnan(row.percent) else row.percent / 100 * bins.sum()
+            rows.append(
+                (short_title(row.dataset), row.truth.upper(), row.low, bins[round(20 * row.low)], printed)
+            )
+    return pd.DataFrame(rows, columns=["Data set", "Truth", "From", "Ours", "Printed"])
+
+
 def trees(profiles: Sequence[Result]) -> pd.DataFrame:
     """The leaves of each fitted tree truth."""
     fitted = fitted_trees(profiles)
