@@ -34,5 +34,5 @@ for dataset, cells in comparison.compare(results).groupby("dataset", sort=False)
     show.table(
         comparison.side_by_side(cells),
         f"tab-appendix-{dataset}",
-        f"{title}: ours, printed, and the difference.",
+        f"{title}: ours (Monte Carlo error), printed, and the difference.",
     )

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from trueprob.report.style import INK, model_label, new_figure
 from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, short_title
 from trueprob.report.thesis.tables import as_appendix
-from trueprob.report.words import listing, number
+from trueprob.report.words import listing, number, with_error
 from trueprob.runs import Result
 from trueprob.studies.published import printed_as, published
 from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
@@ -92,7 +92,7 @@ def side_by_side(cells: pd.DataFrame) -> pd.DataFrame:
     """One data set's appendix table three times over: ours, printed, and the difference."""
     failed = np.where(cells.scored & ~cells.agrees, "†", "")
     lines = {
-        "ours": [number(value, 1) for value in cells.ours],
+        "ours": list(map(with_error, cells.ours, cells.mcse)),
         "printed": [number(value) for value in cells.printed],
         "difference": [number(value, 1) + mark for value, mark in zip(cells.difference, failed, strict=True)],
     }
