@@ -295,7 +295,8 @@ show.table(
 #
 # ## Slips that we noticed
 #
-# Any long document has a few. We list them for the next replicator.
+# Any long document has a few. The numbers of chapters and tables below are the thesis's. We list
+# them for the next replicator.
 #
 # Literature review
 # : A consistent classifier is said to imply consistent probabilities. Only the converse is true: a forest's votes

@@ -110,7 +110,7 @@ def tree_truth_leaders(evidence: Evidence) -> Finding:
         for pair in ((BIAS_RANKS, BIAS_VALUES), (RMSE_RANKS, RMSE_VALUES))
     )
     text = " ".join(
-        f"Our Table {ranking.number} is led by {_names(leaders)}."
+        f"Our version of the thesis's Table {ranking.number} is led by {_names(leaders)}."
         for ranking, leaders in zip(
             (BIAS_RANKS, BIAS_VALUES, RMSE_RANKS, RMSE_VALUES), bias + rmse, strict=True
         )

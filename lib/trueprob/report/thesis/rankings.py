@@ -127,7 +127,7 @@ def places_table(summary: pd.DataFrame) -> pd.DataFrame:
         for ranking in RANKINGS:
             ours, printed = ranking.averages(summary, truth), ranking.printed(truth)[datasets].mean(axis=1)
             written = f"{{:.{ranking.digits}f}}".format
-            cells[f"Table {ranking.number}: place"] = _beside(
+            cells[f"Thesis's Table {ranking.number}: place"] = _beside(
                 ours.place, printed.rank(method="min").map(number)
             )
             cells[f"{ranking.number}: average"] = _beside(ours.average.map(written), printed.map(written))
