@@ -60,7 +60,7 @@ show.text(f"""
 # ## What the paper claims
 #
 # It ends with four conjectures, which {doc}`/replication/zhang` puts to the test. The algorithms that they
-# name are the subject of {doc}`the next chapter <algorithms>`.
+# name are the subject of {doc}`the next chapter <algorithms>`. The wording is ours.
 #
 # 1. Of the two ensembles, random decision trees (RDT) rank rows better than bagging does.
 # 2. Bagging is the better ensemble when separability is high and some columns are categorical. Otherwise RDT

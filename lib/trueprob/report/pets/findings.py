@@ -133,7 +133,7 @@ def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
 
     tested = claims[claims["sets"] > 0]
     failed, thin = tested[~tested["holds"]], _thin(tested)
-    parts = [f"Conjecture {conjecture} reads: “{CONJECTURES[conjecture]}.” **It is {verdict}.**"]
+    parts = [f"Conjecture {conjecture}, in our words: {CONJECTURES[conjecture]}. **It is {verdict}.**"]
     if len(tested) == 1:
         parts.append(f"The record is {as_record(tested[OUTCOMES].iloc[0])}.")
     elif len(tested):
