@@ -114,7 +114,8 @@ def verdict_list(verdicts: Mapping[int, str], claims: pd.DataFrame) -> str:
         own = claims[claims["conjecture"] == conjecture]
         thin = len(_thin(own))
         caveat = f"; the margin is under one data set in {thin} of its {len(own)} comparisons" if thin else ""
-        lines.append(f"{conjecture}. {CONJECTURES[conjecture]}: **{verdict}**{caveat}.")
+        link = "{ref}`evidence <tab-zhang-conjectures>`"
+        lines.append(f"{conjecture}. {CONJECTURES[conjecture]}: **{verdict}**{caveat} ({link}).")
     return "\n".join(lines)
 
 

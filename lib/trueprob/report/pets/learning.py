@@ -27,9 +27,12 @@ def dataset_curves(curves: Curves) -> Figure:
         _draw(
             right, rows, {name: curves.of(name, metric) - curves.of(rival, metric) for name, rival in _RIVALS}
         )
+        for line, (name, rival) in zip(right.containers, _RIVALS, strict=True):
+            line.set_label(f"{name} − {rival}")
         left.set_ylabel(METRIC_TITLES[metric])
         right.set_ylabel(f"Difference in {METRIC_WORDS[metric]}")
-    titles = ("All five", ", ".join(f"{name} − {rival}" for name, rival in _RIVALS))
+    panels[0, 1].legend()
+    titles = ("All five", "Paired differences")
     for top, bottom, title in zip(panels[0], panels[-1], titles, strict=True):
         top.set_title(title)
         bottom.set_xlabel("Training rows")

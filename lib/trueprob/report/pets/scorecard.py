@@ -108,6 +108,7 @@ def contradictions_table(sets: Sequence[Curves]) -> pd.DataFrame:
         {
             "Data set": default["dataset"],
             "Measure": default["metric"].map(METRIC_TITLES),
+            "Among": default["contest"].map(CONTEST_TITLES),
             "Paper": default["printed"].map(short),
             "Default readings": default["ours"].map(short),
             "All alternatives": other["ours"].map(short),
