@@ -104,6 +104,8 @@ show.table(
 )
 for number, outcome in verdict.items():
     show.text(findings.judgement(number, outcome, comparisons[comparisons["conjecture"] == number]))
+by_print = [f"{number} is {outcome}" for number, outcome in verdicts(evidence(sets, printed=True)).items()]
+show.text(f"With the data sets grouped by the paper's MAX AUC, conjecture {listing(by_print)}.")
 
 # %% [markdown]
 # ## The other printed results

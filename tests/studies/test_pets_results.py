@@ -72,3 +72,9 @@ def test_a_conjecture_is_judged_by_all_its_claims_that_have_data(study):
 def test_one_run_is_refused_since_it_gives_no_interval(tmp_path):
     with pytest.raises(InputError, match="at least 2 runs"):
         by_dataset(simulate("pets", datasets="hepatitis", replicates=1, jobs=1, store=tmp_path))
+
+
+def test_sonar_is_separable_by_our_auc_and_not_by_the_papers(study):
+    ours, printed = (evidence([study["sonar"]], printed=flag).query("sets > 0") for flag in (False, True))
+    assert set(ours["group"]) == {"all", "high, continuous"}
+    assert set(printed["group"]) == {"all", "low"}

@@ -78,6 +78,7 @@ def evidence_table(sets: Sequence[Curves]) -> pd.DataFrame:
             "Measure": default["metric"].map(METRIC_TITLES),
             "Record": default[OUTCOMES].apply(as_record, axis=1),
             "Holds": np.select([default["sets"] == 0, default["holds"]], ["untested", "yes"], "no"),
+            "Paper's groups": evidence(sets, printed=True)[OUTCOMES].apply(as_record, axis=1),
             "Alternatives": other[OUTCOMES].apply(as_record, axis=1),
         }
     )

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from trueprob.studies.pets.curves import SET_ASIDE, Curves
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
+from trueprob.studies.pets.scoring import printed_row
 from trueprob.studies.pets.tables import record
 from trueprob.studies.pets.variants import METRICS
 
@@ -31,20 +33,26 @@ CLAIMS = (
 )
 
 
-def groups_of(curves: Curves, reading: str = "default") -> set[str]:
-    """The groups that a data set belongs to, by our own MAX AUC."""
+def groups_of(curves: Curves, max_auc: float) -> set[str]:
+    """The groups that a data set of this separability belongs to."""
     if curves.dataset == SET_ASIDE:
         return {"all"}
-    if not curves.is_separable(reading):
+    if max_auc < HIGH_SEPARABILITY:
         return {"all", "low"}
     if curves.feature_types == "Continuous":
         return {"all", "high, continuous"}
     return {"all", "high, not continuous", f"high, {curves.feature_types.lower()}"}
 
 
-def evidence(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
-    """Each comparison's record, averaged over sizes. It holds when wins outnumber losses."""
-    groups = {curves: groups_of(curves, reading) for curves in sets}
+def evidence(sets: Sequence[Curves], reading: str = "default", *, printed: bool = False) -> pd.DataFrame:
+    """Each comparison's record, averaged over sizes. It holds when wins outnumber losses.
+
+    The data sets are grouped by our MAX AUC, or with `printed` by the paper's.
+    """
+    groups = {
+        curves: groups_of(curves, printed_row(curves).max_auc if printed else curves.max_auc(reading))
+        for curves in sets
+    }
     rows = []
     for claim in CLAIMS:
         members = [curves for curves in sets if claim.group in groups[curves]]
