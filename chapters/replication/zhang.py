@@ -8,7 +8,7 @@
 # # Does Zhang et al. replicate?
 #
 # We had the paper's text and the public data, but neither its code nor its random samples. Agreement can
-# therefore only be statistical. We score three things, by rules that were not adjusted to the results: the
+# therefore only be statistical. We score three things: the
 # separability of each data set, the winners, and the conjectures.
 
 # %% tags=["parameters"]
@@ -39,7 +39,7 @@ show.text(f"""
     {counted(len(sets), "data set")}. Of the {len(cells)} winner cells, {exact} are exact, {overlapping}
     overlap and {contradicting} contradict the paper. Its four conjectures fare as follows.
 """)
-show.text(findings.verdict_list(verdict, comparisons))
+show.text(findings.verdict_list(verdict))
 
 # %% [markdown]
 # ## Separability
@@ -90,7 +90,8 @@ show.text(findings.contradictions(cells))
 #
 # Each conjecture says that one algorithm beats another on some group of data sets. We form the groups by our
 # own MAX AUC, count significant wins, losses and ties at each size, and average over the sizes. A claim
-# *holds* if its wins outnumber its losses. A conjecture is *supported* if all its claims hold, and *partly
+# *holds* if its wins exceed its losses by at least one data set.
+# A conjecture is *supported* if all its claims hold, and *partly
 # supported* if some do. This rule describes these data sets; it is not a test about data sets in general.
 
 # %%

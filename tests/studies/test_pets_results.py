@@ -78,3 +78,9 @@ def test_sonar_is_separable_by_our_auc_and_not_by_the_papers(study):
     ours, printed = (evidence([study["sonar"]], printed=flag).query("sets > 0") for flag in (False, True))
     assert set(ours["group"]) == {"all", "high, continuous"}
     assert set(printed["group"]) == {"all", "low"}
+
+
+def test_one_significant_test_in_forty_supports_no_claim(study):
+    claims = evidence(in_totals(study)).set_index(["group", "rival", "metric"])
+    claim = claims.loc["low", "C4.5", "error"]
+    assert (claim["sets"], claim["wins"], claim["losses"], claim["holds"]) == (4, 0.1, 0, False)

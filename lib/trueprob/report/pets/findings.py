@@ -107,24 +107,14 @@ def contradictions(cells: pd.DataFrame) -> str:
     )
 
 
-def verdict_list(verdicts: Mapping[int, str], claims: pd.DataFrame) -> str:
-    """A line for each conjecture, which says if some of its support is slight."""
-    lines = []
-    for conjecture, verdict in verdicts.items():
-        own = claims[claims["conjecture"] == conjecture]
-        thin = len(_thin(own))
-        caveat = f"; the margin is under one data set in {thin} of its {len(own)} comparisons" if thin else ""
-        link = "{ref}`evidence <tab-zhang-conjectures>`"
-        lines.append(f"{conjecture}. {CONJECTURES[conjecture]}: **{verdict}**{caveat} ({link}).")
-    return "\n".join(lines)
-
-
-def _thin(claims: pd.DataFrame) -> pd.DataFrame:
-    return claims[claims["holds"] & (claims["wins"] - claims["losses"] < 1)]
+def verdict_list(verdicts: Mapping[int, str]) -> str:
+    """A line for each conjecture."""
+    link = "{ref}`evidence <tab-zhang-conjectures>`"
+    return "\n".join(f"{n}. {CONJECTURES[n]}: **{verdict}** ({link})." for n, verdict in verdicts.items())
 
 
 def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
-    """One conjecture's verdict, with the claims that fail and those that hold on little evidence."""
+    """One conjecture's verdict, with the claims that fail."""
 
     def places(rows: pd.DataFrame) -> str:
         return ", and ".join(
@@ -133,15 +123,13 @@ def judgement(conjecture: int, verdict: str, claims: pd.DataFrame) -> str:
         )
 
     tested = claims[claims["sets"] > 0]
-    failed, thin = tested[~tested["holds"]], _thin(tested)
+    failed = tested[~tested["holds"]]
     parts = [f"Conjecture {conjecture}, in our words: {CONJECTURES[conjecture]}. **It is {verdict}.**"]
     if len(tested) == 1:
         parts.append(f"The record is {as_record(tested[OUTCOMES].iloc[0])}.")
     elif len(tested):
-        parts.append(f"Wins outnumber losses in {tested['holds'].sum()} of {len(tested)} comparisons.")
+        parts.append(f"The claim holds in {tested['holds'].sum()} of {len(tested)} comparisons.")
         parts += [f"It fails {places(failed)}."] if len(failed) else []
-    if len(thin):
-        parts.append(f"The margin is less than one data set {places(thin)}.")
     return " ".join(parts)
 
 

@@ -11,6 +11,9 @@ from trueprob.studies.pets.scoring import printed_row
 from trueprob.studies.pets.tables import record
 from trueprob.studies.pets.variants import METRICS
 
+CLEAR_LEAD = 1
+"""In data sets. Equal algorithms each win one test in forty, so a smaller lead counts as a tie."""
+
 
 class Claim(NamedTuple):
     """On the data sets of `group`, `favoured` beats each rival on each metric."""
@@ -45,7 +48,7 @@ def groups_of(curves: Curves, max_auc: float) -> set[str]:
 
 
 def evidence(sets: Sequence[Curves], reading: str = "default", *, printed: bool = False) -> pd.DataFrame:
-    """Each comparison's record, averaged over sizes. It holds when wins outnumber losses.
+    """Each comparison's record, averaged over sizes. It holds when wins lead by `CLEAR_LEAD` or more.
 
     The data sets are grouped by our MAX AUC, or with `printed` by the paper's.
     """
@@ -63,7 +66,9 @@ def evidence(sets: Sequence[Curves], reading: str = "default", *, printed: bool 
             for metric in claim.metrics
             for rival in claim.rivals
         ]
-    return pd.DataFrame(rows).eval("holds = wins > losses")
+    table = pd.DataFrame(rows)
+    lead = (table["wins"] - table["losses"]).round(9)
+    return table.assign(lead=lead, holds=lead >= CLEAR_LEAD)
 
 
 def verdicts(comparisons: pd.DataFrame) -> dict[int, str]:
