@@ -84,3 +84,8 @@ def test_one_significant_test_in_forty_supports_no_claim(study):
     claims = evidence(in_totals(study)).set_index(["group", "rival", "metric"])
     claim = claims.loc["low", "C4.5", "error"]
     assert (claim["sets"], claim["wins"], claim["losses"], claim["holds"]) == (4, 0.1, 0, False)
+
+
+def test_the_rules_rival_takes_the_best_fixed_choice_for_each_metric(study):
+    counts = scoring.hits(scoring.picks(in_totals(study, set_aside=True)), "single").drop("all")
+    assert counts["best by metric"].tolist() == counts[["C4.5", "C4.4", "CFT"]].max(axis=1).tolist()

@@ -81,13 +81,13 @@ def rule_summary(sets: Sequence[Curves], contest: str) -> str:
     """Figure 8's rule beside the best fixed choice."""
     chosen = [scoring.picks(sets), scoring.picks(sets, "all"), scoring.picks(sets, printed=True)]
     ours, other, printed = (scoring.hits(picks, contest).loc["all"] for picks in chosen)
-    fixed = ours.drop("rule").idxmax()
-    gain = "does better than" if ours["rule"] > ours[fixed] else "gains nothing over"
+    fixed = "best by metric"
+    gain = "does better than" if ours["rule"] >= ours[fixed] + 1 else "gains nothing clear over"
     return (
         f"The {CONTEST_WORDS[contest]} that the paper's rule picks from training rows is a winner on all three "
         f"measures for {ours['rule']:.1f} of {counted(len(sets), 'data set')}, against {printed['rule']:.0f} in "
-        f"the printed table. Always picking {fixed} succeeds for {ours[fixed]:.0f}, so here the rule {gain} the "
-        "best fixed choice (which is known only in hindsight). With the winners under all the alternative "
+        f"the printed table. One fixed pick for each measure succeeds for {ours[fixed]:.0f}, so here the "
+        f"rule {gain} the best fixed choice (known only in hindsight). With the winners under all the alternative "
         f"readings, the two counts are {other['rule']:.1f} and {other[fixed]:.0f}."
     )
 

@@ -98,6 +98,9 @@ def hits(chosen: pd.DataFrame, contest: str) -> pd.DataFrame:
     """On how many data sets each way of choosing names a winner, as a mean over runs, by metric."""
     ways = ["rule", *CONTESTS[contest]]
     won = chosen[chosen["contest"] == contest].set_index(["metric", "dataset", "run"])[ways].astype(bool)
+    # The rule is told the metric, so its fair rival may depend on the metric too.
+    best = won.drop(columns="rule").groupby("metric").mean().idxmax(axis=1)
+    won["best by metric"] = pd.concat(won.loc[[metric], name] for metric, name in best.items())
     counts = won.groupby(["metric", "dataset"]).mean().groupby("metric").sum().loc[list(METRICS)]
     counts.loc["all"] = won.groupby(["dataset", "run"]).all().groupby("dataset").mean().sum()
     return counts
