@@ -8,15 +8,30 @@ bibtex_bibfiles: [references.bib]
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline, trueprob.book.citations]
   recursive_update: true
   config:
+    extensions: # in place of Jupyter Book's list, whose thebe script fails on every page
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments # idle, but Jupyter Book configures it
+      - sphinx_external_toc
+      - sphinx_multitoc_numbering
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx_exercise
+      - sphinx-mathjax-offline
+      - trueprob.book.extension
+    exercise_style: solution_follow_exercise
     bibtex_reference_style: round_brackets
     bibtex_default_style: plain
     myst_heading_anchors: 3 # for links within the manual
+    html_context: { default_mode: auto }
     html_copy_source: false
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
+    nb_code_prompt_show: Show the set-up
+    nb_code_prompt_hide: Hide the set-up
     numfig_format: { figure: "Figure %s", table: "Table %s" }
     html_theme_options:
       navbar_persistent: [] # else a second search bar

@@ -88,6 +88,7 @@ parts:
       - file: manual/audit
       - file: manual/data
       - file: manual/extending
+      - file: manual/chapters
       - file: manual/results
         sections:
           - file: manual/pets-study
@@ -98,4 +99,5 @@ parts:
       - file: manual/architecture
   - caption: Reference
     chapters:
+      - file: glossary
       - file: references

@@ -53,12 +53,18 @@ def book(out: Path | None, store: Path | None, pdf: bool) -> None:
 @click.option("-p", "pairs", nargs=2, multiple=True, metavar="KEY VALUE", help="A parameter; repeatable.")
 @click.option("--out", type=FOLDER, help="Where to render it.  [default: outputs/chapters/NAME]")
 @store_option
+@jobs_option
 @click.option("--list", "listing", is_flag=True, help="List the chapters, their parameters and their data.")
 def chapter(
-    name: str | None, pairs: tuple[tuple[str, str], ...], out: Path | None, store: Path | None, listing: bool
+    name: str | None,
+    pairs: tuple[tuple[str, str], ...],
+    out: Path | None,
+    store: Path | None,
+    jobs: int | None,
+    listing: bool,
 ) -> None:
-    """Re-execute one chapter with your parameters and render it."""
-    from trueprob.book.contents import chapters
+    """Re-execute one chapter with your parameters and render it. NAME may be the path of your own."""
+    from trueprob.book.contents import chapters, page_of
     from trueprob.book.site import build_chapter
 
     if listing:
@@ -68,9 +74,9 @@ def chapter(
         return
     if name is None:
         raise InputError(f"Name a chapter; choose from: {', '.join(chapters())}.")
-    _pass_to_chapters(store)
-    parameters = {key: _parameter_value(value) for key, value in pairs}
-    click.echo(build_chapter(name, parameters, out or output_path("chapters", name)))
+    _pass_to_chapters(store, jobs)
+    page = page_of(name, {key: _parameter_value(value) for key, value in pairs})
+    click.echo(build_chapter(page, out or output_path("chapters", page.chapter.name)))
 
 
 @commands.command(epilog=f"Studies: {', '.join(STUDIES)}. `all` is every result that the book shows.")
@@ -192,15 +198,18 @@ def _stop(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _pass_to_chapters(store: Path | None) -> None:
+def _pass_to_chapters(store: Path | None, jobs: int | None = None) -> None:
+    if jobs:
+        os.environ["LOKY_MAX_CPU_COUNT"] = str(jobs)  # What joblib takes for all cores.
     if store:
         os.environ[STORE_VARIABLE] = str(store.resolve())
 
 
 def _parameter_value(text: str) -> Any:
-    """Numbers, None and lists are read as such; anything else stays text."""
+    """Numbers, None, lists and dictionaries in braces are read as such; anything else stays text."""
     try:
         value = yaml.safe_load("null" if text == "None" else text)
     except yaml.YAMLError:
         return text
-    return value if isinstance(value, int | float | list) or text == "None" else text
+    is_dictionary = isinstance(value, dict) and text.lstrip().startswith("{")
+    return value if isinstance(value, int | float | list) or is_dictionary or text == "None" else text

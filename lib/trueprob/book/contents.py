@@ -1,8 +1,13 @@
 """The book's chapters, and the pages that `_toc.yml` makes of them."""
 
 import ast
+import json
+import os
+import re
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +15,27 @@ import jupytext
 import yaml
 from nbformat import NotebookNode
 
-from trueprob.errors import require_known
+from trueprob.errors import InputError, require_known
 from trueprob.paths import project_path
+from trueprob.runs.store import STORE_VARIABLE, committed_store, open_workspace
+
+OWN = "own"
+"""The folder of the book in which a reader's own chapter is rendered."""
+
+
+def tags(cell: NotebookNode) -> set[str]:
+    return set(cell.metadata.get("tags", ()))
+
+
+def assignments(cell: NotebookNode) -> dict[str, ast.expr]:
+    """The value that each line of a parameter cell gives to a name."""
+    lines = ast.parse(cell.source).body if "parameters" in tags(cell) else []
+    return {ast.unparse(line.targets[0]): line.value for line in lines if isinstance(line, ast.Assign)}
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """A jupytext notebook in chapters/."""
+    """A jupytext notebook: one of chapters/, or a reader's own."""
 
     source: Path
 
@@ -26,22 +45,26 @@ class Chapter:
 
     @property
     def location(self) -> str:
-        """The path within chapters/, and so within the book, without a suffix."""
-        return self.source.relative_to(project_path("chapters")).with_suffix("").as_posix()
+        """The path within the book, without a suffix."""
+        if self.source.is_relative_to(project_path("chapters")):
+            return self.source.relative_to(project_path("chapters")).with_suffix("").as_posix()
+        return f"{OWN}/" + re.sub(r"\W+", "-", self.name)
 
     def notebook(self) -> NotebookNode:
-        return jupytext.read(self.source, fmt="py:percent")
+        return jupytext.read(self.source, fmt="py:percent" if self.source.suffix == ".py" else None)
 
-    @property
+    @cached_property
     def defaults(self) -> dict[str, Any]:
         """The assignments of the cell tagged `parameters`."""
-        cells = [cell for cell in self.notebook().cells if "parameters" in cell.metadata.get("tags", ())]
-        lines = [line for cell in cells for line in ast.parse(cell.source).body]
-        return {
-            ast.unparse(line.targets[0]): ast.literal_eval(line.value)
-            for line in lines
-            if isinstance(line, ast.Assign)
-        }
+        try:
+            cells = self.notebook().cells
+            return {
+                name: ast.literal_eval(value) for cell in cells for name, value in assignments(cell).items()
+            }
+        except (ValueError, SyntaxError) as error:
+            raise InputError(
+                f"Cannot read {self.source}; it must be a notebook in UTF-8 whose parameters are plain values."
+            ) from error
 
     @property
     def data_needed(self) -> str:
@@ -57,6 +80,27 @@ class Page:
     chapter: Chapter
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def values(self) -> dict[str, Any]:
+        """Of every parameter."""
+        return {**self.chapter.defaults, **self.parameters}
+
+    @property
+    def is_default_run(self) -> bool:
+        """Whether this is the run that the author wrote about: the book's parameters on the committed store."""
+        listed = {page.location: page.parameters for page in pages(table_of_contents())}
+        described = {**self.chapter.defaults, **listed.get(self.location, {})}
+        return self.values == described and open_workspace().reference == committed_store()
+
+    @property
+    def command(self) -> str:
+        """What executes and renders this page."""
+        in_book = self.chapter in chapters().values()
+        words = ["trueprob", "chapter", self.chapter.name if in_book else self.chapter.source.name]
+        for name, value in self.parameters.items():
+            words += ["-p", name, json.dumps(value) if isinstance(value, dict | list) else str(value)]
+        return shlex.join(words) + (" --store DIR" if os.environ.get(STORE_VARIABLE) else "")
+
 
 def chapters() -> dict[str, Chapter]:
     """Every chapter by name, in the book's order."""
@@ -67,10 +111,14 @@ def table_of_contents() -> dict[str, Any]:
     return yaml.safe_load(project_path("_toc.yml").read_text(encoding="utf-8"))
 
 
+def locations(toc: dict[str, Any]) -> list[str]:
+    return [toc["root"], *(entry["file"] for entry, _ in entries(toc))]
+
+
 def pages(toc: dict[str, Any]) -> list[Page]:
     """The pages to execute. The entry `a/b/german` is the template `a/b.py` run on that data set."""
     found = []
-    for location in [toc["root"], *(entry["file"] for entry, _ in entries(toc))]:
+    for location in locations(toc):
         place = project_path("chapters", location)
         if place.with_suffix(".py").is_file():
             found.append(Page(location, Chapter(place.with_suffix(".py"))))
@@ -89,12 +137,19 @@ def entries(parent: dict[str, Any]) -> Iterator[tuple[dict[str, Any], list[dict[
 
 
 def page_of(name: str, parameters: Mapping[str, Any]) -> Page:
-    """The page that a chapter gives with these parameters, whose names are checked."""
+    """The page that a chapter, or the file of one, gives with these parameters, whose names are checked."""
     known = chapters()
-    chapter = known[require_known("chapter", name, known)]
+    if Path(name).suffix not in (".py", ".ipynb"):
+        chapter = known[require_known("chapter", name, known)]
+    elif Path(name).is_file():
+        chapter = Chapter(Path(name).resolve())
+    else:
+        raise InputError(
+            f"There is no file {name}; give the path of a chapter, or one of: {', '.join(known)}."
+        )
     defaults = chapter.defaults
     for parameter in parameters:
-        require_known(f"{name} parameter", parameter, defaults)
-    is_template = chapter.location not in {page.location for page in pages(table_of_contents())}
+        require_known(f"{chapter.name} parameter", parameter, defaults)
+    is_template = chapter in known.values() and chapter.location not in locations(table_of_contents())
     dataset = parameters.get("dataset", defaults.get("dataset"))
     return Page(f"{chapter.location}/{dataset}" if is_template else chapter.location, chapter, parameters)

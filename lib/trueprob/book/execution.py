@@ -14,8 +14,11 @@ from jupyter_core.utils import run_sync
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from trueprob.book.contents import Page
+from trueprob.book.cells import cells_to_run, paste_numbers
+from trueprob.book.contents import Page, tags
 from trueprob.errors import BuildFailed, InputError
+
+_END_OF_PAGE = "from trueprob.book import show\nshow.end_page()\n%reset -f"
 
 
 class Kernel(AsyncKernelManager):
@@ -51,13 +54,13 @@ def open_kernel() -> Iterator[Kernel]:
 
 
 def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) -> NotebookNode:
-    """The executed notebook. Bad input met inside it is raised as such, and if `strict` a warning fails it."""
+    """The executed notebook, numbers pasted. Bad input in it is raised as such; if `strict`, a warning fails it."""
     if kernel is None:
         with open_kernel() as kernel:
             return execute(page, kernel, strict=strict)
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    source = page.chapter.notebook()
-    source.cells.append(new_code_cell("%reset -f"))  # No page may lean on another's variables.
+    source = cells_to_run(page)
+    source.cells.append(new_code_cell(_END_OF_PAGE))
     try:
         notebook = papermill.execute_notebook(
             source,
@@ -76,7 +79,8 @@ def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) ->
         raise BuildFailed(f"{page.location} failed: {error}") from None
     finally:
         kernel.disconnect()
-    notebook.cells.pop()
+    notebook.cells = [cell for cell in notebook.cells[:-1] if "injected-parameters" not in tags(cell)]
+    paste_numbers(notebook, page.location)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     if strict and (warned := [output.text for output in outputs if output.get("name") == "stderr"]):
         raise BuildFailed(f"{page.location} gave warnings:\n{''.join(warned)}")

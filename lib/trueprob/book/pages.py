@@ -2,80 +2,119 @@
 
 import base64
 import html
+import json
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from trueprob.book.contents import Page
+from trueprob.book.cells import FOLDED, HIDDEN, LEFT_OUT, exercise_parts, title_first
+from trueprob.book.contents import Page, tags
+from trueprob.book.download import PYTHON, notebook_to_download
+from trueprob.book.outline import outlines
 from trueprob.book.show import METADATA
-from trueprob.data import CATALOGUE
 
-_TITLE = re.compile(r"(\(.+\)=\s+)?# (?P<title>.+)")
-_LABEL = re.compile(r"^\([\w-]+\)=$", re.MULTILINE)
+DOWNLOADS = "notebooks"
+"""The folder of the book's sources that holds the files on offer."""
 
 
-def write_page(notebook: NotebookNode, path: Path) -> None:
-    """Outputs of `show` become Markdown cells, so that computed headings and labels are real ones."""
+def write_page(page: Page, executed: NotebookNode, stage: Path) -> None:
+    """Write the page among the book's sources, with its figures, CSV files, notebook and source."""
+    path = stage / f"{page.location}.ipynb"
     path.parent.mkdir(parents=True, exist_ok=True)
+    notices = [new_markdown_cell(_offer(page, executed, stage))]
     cells = []
-    for cell in notebook.cells:
-        cells.append(cell)
-        if cell.cell_type == "code":
-            shown = [output for output in cell.outputs if METADATA in output.get("metadata", {})]
-            cell.outputs = [output for output in cell.outputs if output not in shown]
-            cell.metadata = {"tags": ["hide-input"]}
-            cells += [new_markdown_cell(myst) for output in shown if (myst := _as_myst(output, path.parent))]
-    # A template computes its title, after the cells that set it up.
-    title = next(cell for cell in cells if cell.cell_type == "markdown" and _TITLE.match(cell.source))
-    notebook.cells = [title, *_joined(cell for cell in cells if cell is not title)]
-    notebook.metadata = {name: notebook.metadata[name] for name in ("kernelspec", "language_info")}
-    nbformat.write(notebook, path.with_suffix(".ipynb"))
+    for role, number, part in exercise_parts(executed.cells):
+        content = []
+        for cell in part:
+            if LEFT_OUT in tags(cell):
+                notices.append(
+                    new_markdown_cell(f"```{{container}} provenance {LEFT_OUT}\n{cell.source}\n```")
+                )
+            else:
+                content += _on_page(cell, path.parent)
+        label = re.sub(r"[\W_]+", "-", f"exercise-{page.location}-{number}").lower()
+        cells += _gated(role, label, content) if role else content
+    title, *body = title_first(cells, untitled=page.chapter.name)
+    nbformat.write(new_notebook(cells=[title, *notices, *_joined(body)], metadata=PYTHON), path)
 
 
-def write_stand_in(page: Page, path: Path, built: str | None) -> None:
+def write_stand_in(page: Page, stage: Path, built: str | None) -> None:
     """A page with this one's title and labels, so that links to it work. It leads on to `built`, if given."""
-    prose = [cell.source for cell in page.chapter.notebook().cells if cell.cell_type == "markdown"]
-    labels = "\n".join(_LABEL.findall("\n".join(prose)))
-    if "dataset" in page.parameters:
-        title = CATALOGUE[page.parameters["dataset"]].title
-    else:
-        title = next(match["title"] for source in prose if (match := _TITLE.match(source)))
-    body = "This page was not part of this run. `trueprob book` builds every page."
+    title, labels = outlines()[page.location]
+    body = f"This page was not part of this run. `{page.command}` builds it, and `trueprob book` every page."
     if built:
-        address = html.escape(built)
         body = (
-            f'<meta http-equiv="refresh" content="0; url={address}">\n\n'
-            f'<p>This page is in <a href="{address}">the full book</a>.</p>'
+            f"<script>location.replace({json.dumps(built)} + location.hash)</script>\n\n"
+            f'<p>This page is in <a href="{html.escape(built)}">the full book</a>.</p>'
         )
+    sections = [f"({label})=\n## {heading or label}" for label, heading in labels.items()]
+    path = stage / f"{page.location}.md"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".md").write_text(f"{labels}\n# {title}\n\n{body}\n", encoding="utf-8")
+    path.write_text("\n\n".join([f"# {title}", body, *sections, ""]), encoding="utf-8")
+
+
+def _offer(page: Page, executed: NotebookNode, stage: Path) -> str:
+    """Write the notebook and the source, and return the line that offers them."""
+    notebook = Path(DOWNLOADS, f"{page.location}.ipynb")
+    source = Path(DOWNLOADS, page.location, page.chapter.source.name)
+    (stage / source).parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook_to_download(page, executed), stage / notebook)
+    shutil.copyfile(page.chapter.source, stage / source)
+    links = {"Notebook (.ipynb)": notebook, "Source": source}
+    offers = [f"{{download}}`{words} </{file.as_posix()}>`" for words, file in links.items()]
+    command = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", page.command).replace("&#45;", "-")
+    return f":::{{container}} take-home no-search\n{' '.join(offers)} Rerun: <code>{command}</code>\n:::"
+
+
+def _on_page(cell: NotebookNode, folder: Path) -> list[NotebookNode]:
+    """Outputs of `show` become Markdown cells, so that their headings and labels are real ones."""
+    if cell.cell_type != "code":
+        return [new_markdown_cell(cell.source)] if cell.cell_type == "markdown" else []
+    shown = [output for output in cell.outputs if METADATA in output.get("metadata", {})]
+    prose = [new_markdown_cell(myst) for output in shown if (myst := _as_myst(output, folder))]
+    if tags(cell) & HIDDEN:
+        return prose
+    outputs = [output for output in cell.outputs if output not in shown]
+    metadata = {"tags": ["hide-input"]} if tags(cell) & FOLDED else {}
+    return [new_code_cell(cell.source.strip(), outputs=outputs, metadata=metadata), *prose]
+
+
+def _gated(role: str, label: str, content: list[NotebookNode]) -> list[NotebookNode]:
+    opening = (
+        f"\n:label: {label}"
+        if role == "exercise"
+        else f" {label}\n:label: {label}-solution\n:class: dropdown"
+    )
+    start, end = f"```{{{role}-start}}{opening}\n```", f"```{{{role}-end}}\n```"
+    return [new_markdown_cell(start), *content, new_markdown_cell(end)]
 
 
 def _joined(cells: Iterable[NotebookNode]) -> Iterator[NotebookNode]:
-    """Neighbouring code cells as one, so that they fold into one line."""
-    for kind, neighbours in groupby(cells, lambda cell: cell.cell_type):
+    """Neighbouring folded cells as one, so that they fold into one line."""
+    for folded, neighbours in groupby(cells, lambda cell: "hide-input" in tags(cell)):
         first, *rest = neighbours
-        if kind == "code":
-            first.source = "\n\n".join(cell.source.strip() for cell in [first, *rest])
+        if folded:
+            first.source = "\n\n".join(cell.source for cell in [first, *rest])
             first.outputs += [output for cell in rest for output in cell.outputs]
-        yield from [first] if kind == "code" else [first, *rest]
+        yield from [first] if folded else [first, *rest]
 
 
 def _as_myst(output: NotebookNode, folder: Path) -> str:
     about = output.metadata[METADATA]
     if about.kind == "figure":
         (folder / f"{about.name}.png").write_bytes(base64.b64decode(output.data["image/png"]))
-        options = f":name: {about.name}\n:alt: {about.alt}\n:width: 100%"
+        options = f":name: {about.name}\n:alt: {about.alt}\n:width: {about.width}px"
         return f"````{{figure}} {about.name}.png\n{options}\n\n{about.caption}\n````"
     if about.kind == "table":
         (folder / f"{about.name}.csv").write_text(about.csv, encoding="utf-8", newline="")
         caption = f"{about.caption} {{download}}`CSV <{about.name}.csv>`"
         # Tildes, because a fence of backticks may not have backticks in its first line.
-        table = f"~~~~{{table}} {caption}\n:name: {about.name}\n\n{output.data['text/markdown']}\n~~~~"
+        table = f"~~~~{{table}} {caption}\n:name: {about.name}\n\n{about.myst}\n~~~~"
         return f"~~~~~{{dropdown}} {about.folded}\n{table}\n~~~~~" if about.folded else table
-    return output.data["text/markdown"] if about.kind == "text" else ""
+    return about.myst if about.kind == "text" else ""

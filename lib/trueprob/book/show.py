@@ -1,103 +1,142 @@
-"""What a chapter calls to put computed prose, tables and figures on its page.
+"""What a chapter calls to put numbers, tables and figures on its page.
 
 In Jupyter these are ordinary outputs. Their metadata lets the book number, caption and link them.
 """
 
 import base64
 import io
-import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import myst_nb
+import numpy as np
 import pandas as pd
 from IPython.display import display
-from matplotlib.figure import Figure
 
-from trueprob.report.words import BLANK, counted, listing, number
+from trueprob.book import tables
+from trueprob.book.origins import origins
+from trueprob.book.plain import plain
+from trueprob.errors import InputError
+from trueprob.report.exhibits import attribution
+from trueprob.report.style import use_style
 from trueprob.runs import Result
 
+__all__ = ["figure", "finding", "glue", "provenance", "table", "text", "use_style"]
+
 METADATA = "trueprob"
+DOTS_PER_INCH = 170
 _WITHHELD = "A passage is left out here: it describes the book's results, and these differ."
-_STARTS_AS_NUMBER = re.compile(rf"[*+−<>≤≥ ]*[\d{BLANK}]|$")
+_numbers: dict[str, str] = {}
+"""What a notebook calls each table and figure so far, such as "Table 2". The book has its own numbers."""
 
 
-def text(markdown: str) -> None:
-    """Computed MyST prose, which may hold headings, references, citations and mathematics."""
-    _display({"text/markdown": textwrap.dedent(markdown).strip()}, kind="text")
+def glue(**values: object) -> None:
+    """Keep numbers or plain text for the Markdown cells, which paste them with {glue:text}`name:format`."""
+    for name, value in values.items():
+        myst_nb.glue(name, value.item() if isinstance(value, np.generic) else value, display=False)
 
 
-def finding(holds: object, markdown: str) -> None:
-    """Prose that interprets the results. If they do not bear it out, a note takes its place."""
-    text(markdown if holds else f"```{{container}} provenance withheld\n{_WITHHELD}\n```")
+def figure(drawing: Any, name: str, caption: str, *, alt: str) -> None:
+    """A numbered figure, from a Figure, an Axes or a seaborn grid.
 
-
-def figure(drawing: Figure, name: str, caption: str, *, alt: str) -> None:
-    """A numbered figure. `name` is its book-wide label, and `alt` describes it to those who cannot see it."""
-    image = io.BytesIO()
-    drawing.savefig(image, format="png", dpi=170)
-    bundle = {"image/png": base64.b64encode(image.getvalue()).decode(), "text/plain": alt}
-    _display(bundle, kind="figure", name=name, caption=_one_line(caption), alt=_one_line(alt))
-    _display({"text/markdown": _one_line(caption)}, kind="caption")
+    `name` is its book-wide label, and `alt` describes it to those who cannot see it.
+    """
+    whole, image = drawing.figure, io.BytesIO()
+    whole.savefig(
+        image,
+        format="png",
+        dpi=DOTS_PER_INCH,
+        bbox_inches=None if whole.get_constrained_layout() else "tight",
+    )
+    plt.close(whole)
+    png, alt = base64.b64encode(image.getvalue()).decode(), _one_line(alt)
+    width = round(100 * whole.get_figwidth())
+    about = {"kind": "figure", "name": name, "caption": _caption(name, caption), "alt": alt, "width": width}
+    display(
+        {"image/png": png, "text/plain": alt},
+        raw=True,
+        metadata={METADATA: about, "image/png": {"width": width}},
+    )
+    _show_caption("Figure", name, caption)
 
 
 def table(
-    frame: pd.DataFrame, name: str, caption: str, *, digits: int | Mapping[str, int] = 3, folded: str = ""
+    frame: pd.DataFrame,
+    name: str,
+    caption: str,
+    *,
+    digits: tables.Digits = 3,
+    errors: Mapping[str, str] | None = None,
+    bold: Mapping[str, str] | None = None,
+    columns: tables.Names = (),
+    values: tables.Names = (),
+    folded: str = "",
 ) -> None:
-    """A numbered table of the frame's columns, without its index. Text cells are Markdown.
+    """A numbered table of the frame's columns, without its index. The frame itself is the CSV download.
 
-    `digits` is the number of decimals in float columns, for all of them or by column. With `folded`, the
-    book hides the table behind a bar with that title.
+    `digits` gives decimals or a format such as ".0%", for all floats or by column. `errors` leads from a
+    column to that of its standard errors, and `bold` to a column of flags. `columns` and `values` spread a
+    long frame as `pivot` does. With `folded`, the book hides the table behind a bar with that title. Text
+    cells are Markdown.
     """
-    decimals = digits if isinstance(digits, Mapping) else dict.fromkeys(frame, digits)
-    cells = pd.DataFrame({column: _cells(frame[column], decimals.get(column, 3)) for column in frame})
-    sides = ["right" if cells[column].map(_is_figure).all() else "left" for column in cells]
-    headers = [_escaped(column) for column in cells]
-    markdown = cells.to_markdown(index=False, headers=headers, colalign=sides, disable_numparse=True)
-    _display({"text/markdown": _one_line(caption)}, kind="caption")
-    about = {"name": name, "caption": _one_line(caption), "csv": frame.to_csv(index=False), "folded": folded}
-    _display({"text/markdown": markdown}, kind="table", **about)
+    cells = tables.formatted(frame, digits, errors or {}, bold or {})
+    if columns or values:
+        if not (columns and values):
+            raise InputError("A wide table needs both `columns` and `values`.")
+        cells = tables.spread(cells, columns, values)
+    _show_caption("Table", name, caption)
+    about = {"name": name, "caption": _caption(name, caption), "csv": tables.as_csv(frame), "folded": folded}
+    _display(tables.as_markdown(cells), kind="table", **about)
 
 
 def provenance(
     results: Iterable[Result], what: str = "The numbers on this page", *, random: bool = True
 ) -> None:
-    """Say whether the results were stored or computed now, with their seed and replicates."""
-    results = list(results)
-    fresh = {result.computed_now for result in results}
-    origin = {False: "read from stored results", True: "computed now"}
-    source = (
-        origin[fresh.pop()] if len(fresh) == 1 else "partly read from stored results, partly computed now"
-    )
-    *fewer, most = sorted({result.replicates for result in results})
-    counts = listing([*(f"{count:,}" for count in fewer), counted(most, "replicate")], "or")
-    seeds = listing(sorted({result.key.seed for result in results}))
-    basis = f": {counts}, seed {seeds}" if random else "; nothing in them is random"
-    text(f"```{{container}} provenance\n{what} were {source}{basis}.\n```")
+    """Say whether the results were stored or computed now, with the replicates and seed behind each."""
+    if not (results := list(results)):
+        raise InputError("There are no results to give the provenance of.")
+    text(f"```{{container}} provenance\n{origins(results, what, random=random)}\n```")
 
 
-def _cells(values: pd.Series, digits: int) -> list[str]:
-    def cell(value: Any) -> str:
-        if pd.isna(value):
-            return BLANK
-        if pd.api.types.is_float(value):
-            return number(value, digits)
-        return number(value) if pd.api.types.is_integer(value) else _escaped(value)
-
-    return [cell(value) for value in values]
+def text(markdown: str) -> None:
+    """Computed MyST prose, for a report on data that its author has not seen."""
+    _display(textwrap.dedent(markdown).strip(), kind="text")
 
 
-def _is_figure(cell: str) -> bool:
-    return len(cell) < 24 and bool(_STARTS_AS_NUMBER.match(cell))
+def finding(holds: object, markdown: str) -> None:
+    """Computed prose that interprets results. If they do not bear it out, a note takes its place."""
+    text(markdown if holds else f"```{{container}} provenance withheld\n{_WITHHELD}\n```")
 
 
-def _escaped(value: object) -> str:
-    return str(value).replace("|", r"\|").replace("\n", " ")
+def end_page() -> None:
+    """Leave nothing for the next page in the same kernel to lean on."""
+    _numbers.clear()
+    plt.close("all")
+    mpl.rcdefaults()
+
+
+def _caption(name: str, caption: str) -> str:
+    rebuilt = attribution(name)
+    return _one_line(f"**{rebuilt}, rebuilt.** {caption}" if rebuilt else caption)
+
+
+def _show_caption(kind: str, name: str, caption: str) -> None:
+    earlier = sum(number.startswith(kind) for number in _numbers.values())
+    number = _numbers.setdefault(name, f"{kind} {_letters(earlier)}")
+    _display(f"**{number}.** {_caption(name, caption)}", kind="caption", name=name, number=number)
+
+
+def _letters(index: int) -> str:
+    """A to Z, then AA: the two studies have taken the numbers."""
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def _one_line(words: str) -> str:
     return " ".join(words.split())
 
 
-def _display(bundle: dict[str, str], **description: str) -> None:
-    display(bundle, raw=True, metadata={METADATA: description})
+def _display(myst: str, **about: str) -> None:
+    display({"text/markdown": plain(myst, _numbers)}, raw=True, metadata={METADATA: {**about, "myst": myst}})

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +15,7 @@ import joblib
 import yaml
 from tqdm import tqdm
 
-from trueprob.book.contents import Page, entries, page_of, pages, table_of_contents
+from trueprob.book.contents import Page, entries, locations, pages, table_of_contents
 from trueprob.book.execution import execute, open_kernel
 from trueprob.book.pages import write_page, write_stand_in
 from trueprob.errors import BuildFailed
@@ -35,15 +35,14 @@ def build_book(out: Path) -> Path:
     return out / "index.html"
 
 
-def build_chapter(name: str, parameters: Mapping[str, Any], out: Path) -> Path:
+def build_chapter(page: Page, out: Path) -> Path:
     """Execute one chapter and render it in `out`, among stand-ins for the other pages. Returns its page."""
-    page = page_of(name, parameters)
     toc = table_of_contents()
     others = [other for other in pages(toc) if other.location != page.location]
     with _stage(out) as stage:
-        write_page(execute(page), stage / page.location)
+        write_page(page, execute(page), stage)
         for other in others:
-            write_stand_in(other, stage / other.location, _built_copy(other, out))
+            write_stand_in(other, stage, _built_copy(other, out))
         _give_a_place(page, toc)
         _publish(stage, toc, out, spare=[out / f"{other.location}.html" for other in others])
     return out / f"{page.location}.html"
@@ -56,7 +55,7 @@ def _write_pages(todo: list[Page], stage: Path) -> None:
     def work(bar: tqdm) -> None:
         with open_kernel() as kernel:
             for page in waiting:
-                write_page(execute(page, kernel), stage / page.location)
+                write_page(page, execute(page, kernel), stage)
                 bar.update()
 
     cores = min(joblib.cpu_count(), MOST_KERNELS)
@@ -103,11 +102,17 @@ def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: list[Path] | No
 
 
 def _give_a_place(page: Page, toc: dict[str, Any]) -> None:
-    """Add a template's page for a data set that the book does not list, after the listed ones."""
+    """List a page that the book does not: a template's after its kind, and a reader's own at the end."""
+    if page.location in locations(toc):
+        return
     family = [item for item in entries(toc) if item[0]["file"].startswith(f"{page.chapter.location}/")]
-    if family and all(entry["file"] != page.location for entry, _ in family):
+    if family:
         last, siblings = family[-1]
         siblings.insert(siblings.index(last) + 1, {"file": page.location})
+    else:
+        toc["parts"].append(
+            {"caption": "Your chapter", "numbered": True, "chapters": [{"file": page.location}]}
+        )
 
 
 def _built_copy(page: Page, out: Path) -> str | None:

@@ -33,6 +33,12 @@ def exhibits() -> list[Exhibit]:
     return [*_thesis_tables(), *_thesis_figures(), *_zhang()]
 
 
+def attribution(anchor: str) -> str:
+    """Whose exhibit a table or figure of ours rebuilds, such as "The thesis's Table 3.10". Empty if none."""
+    owners = {THESIS: "The thesis's", ZHANG: "Zhang et al.'s"}
+    return next((f"{owners[one.study]} {one.exhibit}" for one in exhibits() if one.anchor == anchor), "")
+
+
 def exhibits_csv() -> str:
     """The contents of outputs/tables/exhibits.csv."""
     return pd.DataFrame(exhibits())[["study", "exhibit", "page", "anchor"]].to_csv(

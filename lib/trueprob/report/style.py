@@ -71,10 +71,16 @@ def model_colour(model: str) -> str:
     return LOOKS[model].colour if model in LOOKS else INK
 
 
+def use_style() -> None:
+    """Give the book's look to all that matplotlib, pandas and seaborn draw from now on."""
+    sns.set_theme("paper", "ticks", "colorblind", font="DejaVu Sans")
+    mpl.rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10})
+    mpl.rcParams.update({"legend.frameon": False, "figure.figsize": (WIDTH, 3.4)})
+
+
 def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **shared: Any) -> tuple[Figure, Any]:
     """A figure as wide as the text, and its axes as `Figure.subplots` gives them."""
-    sns.set_theme("paper", "ticks", font="DejaVu Sans", rc={"axes.titlesize": 10, "legend.frameon": False})
-    mpl.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
+    use_style()
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **shared)
 

@@ -1,0 +1,41 @@
+"""Which version and commit of the project this is, for citing it."""
+
+import subprocess
+from functools import cache
+from importlib.metadata import version
+
+import yaml
+
+from trueprob.paths import project_path
+
+
+@cache
+def commit() -> str:
+    """A wheel has it on file. A checkout with uncommitted changes says so, and a bare copy cannot know."""
+    if (recorded := project_path("COMMIT")).is_file():
+        return recorded.read_text(encoding="utf-8").strip()
+    if not project_path(".git").exists():
+        return "unknown"
+    describe = ["git", "describe", "--always", "--abbrev=12", "--dirty=-modified", "--exclude=*"]
+    return subprocess.run(
+        describe, cwd=project_path(), capture_output=True, text=True, check=True
+    ).stdout.strip()
+
+
+def edition() -> str:
+    return f"version {version('trueprob')}, commit {commit()}"
+
+
+def bibtex() -> str:
+    config = yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8"))
+    fields = {
+        "author": "{The trueprob authors}",
+        "title": f"{config['title']} {{A}} replication of {{Radatz}} (2022) and {{Zhang}} et al. (2006)",
+        "year": config["copyright"],
+        "howpublished": "Software and book",
+        "version": version("trueprob"),
+        "note": edition().capitalize(),
+    }
+    return "\n".join(
+        ["@misc{trueprob,", *(f"  {name} = {{{value}}}," for name, value in fields.items()), "}"]
+    )

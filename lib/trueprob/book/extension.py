@@ -1,0 +1,109 @@
+"""The book's Sphinx extension: its citations, numbering, glossary links and search index."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinxcontrib.bibtex.plugin import register_plugin
+from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
+
+from trueprob.book.edition import edition
+
+GLOSSARY = "glossary"
+_NOT_PROSE = (
+    *(
+        nodes.title,
+        nodes.reference,
+        nodes.literal,
+        nodes.literal_block,
+        nodes.math,
+        nodes.math_block,
+        nodes.raw,
+    ),
+    *(nodes.comment, nodes.citation, nodes.rubric, addnodes.download_reference, addnodes.pending_xref),
+)
+
+
+@dataclass
+class RoundBrackets(AuthorYearReferenceStyle):
+    """Breiman (2001), and (Breiman, 2001)."""
+
+    bracket_parenthetical: BracketStyle = field(default_factory=lambda: BracketStyle("(", ")", sep="; "))
+    bracket_textual: BracketStyle = field(default_factory=lambda: BracketStyle("(", ")"))
+
+
+def hyphenate_numbers(_app: Sphinx, env: Any) -> list[str]:
+    """Our "Table 3-10" is then never taken for the thesis's Table 3.10."""
+    for kinds in env.toc_fignumbers.values():
+        for numbers in kinds.values():
+            numbers.update({name: ("-".join(map(str, parts)),) for name, parts in numbers.items()})
+    return []
+
+
+def link_abbreviations(app: Any, doctree: nodes.document, page: str) -> None:
+    """Link each abbreviation of the glossary where the page first uses it."""
+    anchors = {
+        term: anchor
+        for (kind, term), (_, anchor) in app.env.get_domain("std").objects.items()
+        if kind == "term" and re.search(r"[A-Z].*[A-Z\d]", term)
+    }
+    if page == GLOSSARY or not anchors:
+        return
+    longest_first = "|".join(map(re.escape, sorted(anchors, key=len, reverse=True)))
+    abbreviation = re.compile(rf"(?<![\w.])({longest_first})(?!\w)")
+    glossary = app.builder.get_relative_uri(page, GLOSSARY)
+    for text in list(doctree.findall(nodes.Text)):
+        pieces = abbreviation.split(text)
+        if anchors.keys().isdisjoint(pieces) or not _is_prose_in_view(text):
+            continue
+        linked: list[nodes.Node] = []
+        for piece in filter(None, pieces):
+            if anchor := anchors.pop(piece, None):
+                address = f"{glossary}#{anchor}"
+                linked.append(nodes.reference("", piece, internal=True, refuri=address, classes=["term"]))
+            else:
+                linked.append(nodes.Text(piece))
+        text.parent.replace(text, linked)
+
+
+def _is_prose_in_view(node: Any) -> bool:
+    while node := node.parent:
+        if isinstance(node, _NOT_PROSE) or {"dropdown", "sd-dropdown", "cell"} & set(node["classes"]):
+            return False
+    return True
+
+
+def index_prose_only(app: Any) -> None:
+    """Keep folded code out of the search index. Sphinx 7 has no setting or event for that."""
+    index_page = app.builder.index_page
+
+    def index_without_folded_code(page: str, doctree: nodes.document, title: str) -> None:
+        containers = list(doctree.findall(nodes.container))
+        folded = [cell for cell in containers if "tag_hide-input" in cell["classes"]]
+        skipped: list[Any] = [code for cell in folded for code in cell.findall(nodes.literal_block)]
+        skipped += [container for container in containers if "no-search" in container["classes"]]
+        contents = [node.children for node in skipped]
+        for node in skipped:
+            node.children = []
+        index_page(page, doctree, title)
+        for node, children in zip(skipped, contents, strict=True):
+            node.children = children
+
+    app.builder.index_page = index_without_folded_code
+
+
+def name_the_edition(_app: Sphinx, config: Any) -> None:
+    config.html_theme_options["extra_footer"] = f"<p>trueprob, {edition()}</p>"
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
+    app.connect("config-inited", name_the_edition)
+    app.connect("builder-inited", index_prose_only)
+    app.connect("env-get-updated", hyphenate_numbers, priority=900)
+    app.connect("doctree-resolved", link_abbreviations)
+    return {"parallel_read_safe": True}
