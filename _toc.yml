@@ -84,6 +84,7 @@ parts:
           - file: manual/forest
           - file: manual/logistic
           - file: manual/pets-estimators
+          - file: manual/penalised
           - file: manual/stack
       - file: manual/audit
       - file: manual/data

@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from oracles.forest_cases import estimate, made_up
 from oracles.plain_forest import plain_forest
-from trueprob.estimators import Forest, forest
+from trueprob.estimators import Forest, forest_trees
 from trueprob.estimators.kernels.forest import layout
 
 
@@ -27,7 +27,7 @@ from trueprob.estimators.kernels.forest import layout
     ],
 )
 def test_the_short_cuts_give_the_trees_of_a_plain_implementation(monkeypatch, rows, levels, mtry, nodesize):
-    monkeypatch.setattr(layout, "NURSERY_ROWS", 40)  # so that 400 rows already count as many
+    monkeypatch.setattr(layout, "CACHED_ROWS", 40)  # so that 400 rows already count as many
     (X, y), (new, _) = made_up(rows, 1, levels), made_up(1100, 2, levels)
     settings = {"ntree": 3, "mtry": mtry, "nodesize": nodesize, "random_state": 3}
     np.testing.assert_array_equal(estimate(X, y, new, **settings), plain_forest(X, y, new, **settings))
@@ -88,7 +88,7 @@ def test_results_depend_on_the_seed_but_not_on_threads_or_storage(monkeypatch):
     alone = estimate(X, y, X, ntree=50)
     assert not np.array_equal(alone, estimate(X, y, X, ntree=50, random_state=1))
     np.testing.assert_array_equal(alone, estimate(X, y, X, ntree=50, n_jobs=3))
-    monkeypatch.setattr(forest, "_GROVE_SPLITS", 1)
+    monkeypatch.setattr(forest_trees, "_BATCH_SPLITS", 1)
     np.testing.assert_array_equal(alone, estimate(X, y, X, ntree=50))
 
 
@@ -121,6 +121,11 @@ def test_it_can_be_tuned_in_a_pipeline_and_pickled():
     )
 
 
-@parametrize_with_checks([Forest(ntree=20), Forest(ntree=20, mode="regression", honest=True, oob=True)])
+@parametrize_with_checks(
+    [Forest(ntree=20), Forest(ntree=20, mode="regression", honest=True, oob=True)],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "a weight is a sampling weight, not a count"
+    },
+)
 def test_scikit_learn_accepts_it(estimator, check):
     check(estimator)

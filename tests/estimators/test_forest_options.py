@@ -8,7 +8,7 @@ import pytest
 
 from oracles.forest_cases import estimate, made_up
 from oracles.plain_forest import plain_forest
-from trueprob.estimators import Forest, forest
+from trueprob.estimators import Forest, forest_trees
 from trueprob.estimators.kernels.forest import layout
 
 VARIANTS = [
@@ -45,7 +45,7 @@ def out_of_bag(X, y, **settings):
 def test_the_options_give_the_estimates_of_a_plain_implementation(
     monkeypatch, variant, rows, levels, ntree, mtry, nodesize
 ):
-    monkeypatch.setattr(layout, "NURSERY_ROWS", 40)
+    monkeypatch.setattr(layout, "CACHED_ROWS", 40)
     (X, y), (new, _) = made_up(rows, 1, levels), made_up(1100, 2, levels)
     assert y.nunique() == 2
     settings = {"ntree": ntree, "mtry": mtry, "nodesize": nodesize, "random_state": 3} | variant
@@ -145,7 +145,7 @@ def test_results_do_not_depend_on_threads_storage_pickling_or_oob(monkeypatch, v
     X, y = made_up(100, 0, (4, 100))
     settings = {"ntree": 80, "random_state": 0} | variant
     alone, alone_out_of_bag = estimate(X, y, X, **settings), out_of_bag(X, y, **settings)
-    monkeypatch.setattr(forest, "_GROVE_SPLITS", 1)
+    monkeypatch.setattr(forest_trees, "_BATCH_SPLITS", 1)
     fitted = pickle.loads(pickle.dumps(Forest(n_jobs=3, oob=True, **settings).fit(X, y)))
     np.testing.assert_array_equal(fitted.predict_proba(X)[:, 1], alone)
     np.testing.assert_array_equal(fitted.oob_proba_[:, 1], alone_out_of_bag)

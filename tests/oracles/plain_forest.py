@@ -36,11 +36,11 @@ def plain_forest(
     regression = mode == "regression"
 
     def best_split(rows, key):
-        splits, deck = [], list(range(X.shape[1]))
+        splits, pool = [], list(range(X.shape[1]))
         for turn in range(mtry):
-            pick = turn + draw_below(len(deck) - turn, key, 3 + turn)
-            deck[turn], deck[pick] = deck[pick], deck[turn]
-            column = deck[turn]
+            pick = turn + draw_below(len(pool) - turn, key, 3 + turn)
+            pool[turn], pool[pick] = pool[pick], pool[turn]
+            column = pool[turn]
             x, levels = table.values[rows, column], table.level_counts[column]
             splits += [(*cut, column) for cut in cuts(x, y[rows], levels, y.mean() if regression else None)]
         return max(splits, key=lambda split: split[0], default=None)

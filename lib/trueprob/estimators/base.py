@@ -12,6 +12,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trueprob.estimators.encoding import Encoded, as_frame, encode
+from trueprob.estimators.sampling import PLAIN, Sampling, check_groups, check_weights
+
+_BY_ROW = {"held_out_": np.nan, "oob_proba_": np.nan, "oob_trees_": 0}
+"""The attributes with an entry for each training row, and what a row of no weight gets."""
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
@@ -33,12 +37,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit to an array, a DataFrame with numeric, category or text columns, or an `Encoded` table."""
-        table = self._encode(X, fitting=True)
-        self.columns_ = table.columns
-        self.n_features_in_ = len(table.columns)
-        events = self._events(y)
-        check_consistent_length(table.values, events)
-        self._fit(table, events)
+        self._fit(*self._training_rows(X, y))
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -58,6 +57,13 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags.input_tags.allow_nan = self._accepts_missing
         return tags
 
+    def _training_rows(self, X: Any, y: ArrayLike) -> tuple[Encoded, NDArray[np.int64]]:
+        table = self._encode(X, fitting=True)
+        self.columns_ = table.columns
+        events = self._events(y)
+        check_consistent_length(table.values, events)
+        return table, events
+
     def _by_class(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
         if len(self.classes_) == 1:
             return np.ones((len(estimate), 1))
@@ -69,6 +75,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
             validate_data(self, X, reset=fitting, skip_check_array=True)
             X = frame
         table = encode(X, None if fitting else self.columns_)
+        if fitting:
+            self.n_features_in_ = len(table.columns)
         if not self._accepts_missing and np.isnan(table.values).any():
             column = table.columns[np.isnan(table.values).any(axis=0).argmax()]
             raise ValueError(
@@ -88,6 +96,55 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
             raise ValueError(f"Only binary classification is supported. y has {len(classes)} classes.")
         self.classes_ = np.array([0, 1], dtype=classes.dtype) if set(classes) <= {0, 1} else classes
         return (labels != self.classes_[0]).astype(np.int64)
+
+
+class WeightedClassifier(BinaryClassifier):
+    """A classifier whose rows may have weights. `_fit` never sees a row of weight 0."""
+
+    @abstractmethod
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+        """Learn from 0/1 outcomes, which may all be the same."""
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to an array or a DataFrame. The class says what a weight means."""
+        table, events = self._training_rows(X, y)
+        self._fit_sample(table, events, Sampling(check_weights(sample_weight, len(table))))
+        return self
+
+    def _fit_sample(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> None:
+        if sampling.weights is None or sampling.weights.all():
+            self._fit(table, events, sampling)
+            return
+        rows = np.flatnonzero(sampling.weights)
+        self._fit(table.take(rows), events[rows], sampling.take(rows))
+        self._realign(rows, len(table))
+
+    def _realign(self, rows: NDArray[np.intp], count: int) -> None:
+        """After a fit to these of `count` rows, give the attributes that go by row an entry for each."""
+        for name in _BY_ROW.keys() & vars(self).keys():
+            entries = getattr(self, name)
+            aligned = np.full((count, *entries.shape[1:]), _BY_ROW[name])
+            aligned[rows] = entries
+            setattr(self, name, aligned)
+
+
+class GroupedClassifier(WeightedClassifier):
+    """A classifier that holds rows out or resamples them, and so must know which belong to one subject."""
+
+    # As with scikit-learn's group splitters, routed groups arrive without being asked for.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
+
+    def fit(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
+        """Fit to an array or a DataFrame. The class says what a weight means.
+
+        `groups` labels each row's subject. No held-out estimate then comes from a model that saw the subject.
+        """
+        table, events = self._training_rows(X, y)
+        sampling = Sampling(check_weights(sample_weight, len(table)), check_groups(groups, len(table)))
+        self._fit_sample(table, events, sampling)
+        return self
 
 
 def check_flag(name: str, value: object) -> bool:

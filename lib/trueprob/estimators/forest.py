@@ -1,6 +1,5 @@
 """Breiman's random forest, as R's randomForest grows it, and variants that estimate probabilities otherwise."""
 
-from functools import partial
 from math import isqrt
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,24 +8,15 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from trueprob.estimators.base import BinaryClassifier, check_flag, check_whole
+from trueprob.estimators.bags import Bags
+from trueprob.estimators.base import GroupedClassifier, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.kernels.forest.growth import grow_trees
-from trueprob.estimators.kernels.forest.honesty import count_out_of_bag, with_honest_leaves
-from trueprob.estimators.kernels.forest.layout import (
-    LEAF_RULES,
-    Grove,
-    Table,
-    make_grove,
-    make_table,
-    make_work,
-)
+from trueprob.estimators.forest_trees import Leaves, grow_batches
+from trueprob.estimators.kernels.forest.layout import LEAF_RULES, TreeBatch, make_table
 from trueprob.estimators.kernels.forest.prediction import count_votes
 from trueprob.estimators.kernels.forest.rules import CERTAIN
 from trueprob.estimators.kernels.forest.scores import sum_scores
-
-_GROVE_SPLITS = 2**18
-"""Trees are stored in groves of about so many splits, since their sizes are not known beforehand."""
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 
 class _Plan(NamedTuple):
@@ -41,8 +31,11 @@ class _Plan(NamedTuple):
     honest: bool
 
 
-class Forest(BinaryClassifier):
+class Forest(GroupedClassifier):
     """A random forest. By default its probability is the share of its trees that vote for the event.
+
+    A weight is a sampling weight: a row enters a tree's sample in proportion to it, and its scale plays no part.
+    With groups, a tree draws whole subjects, and a row is out of bag only if its subject is.
 
     Parameters
     ----------
@@ -110,22 +103,23 @@ class Forest(BinaryClassifier):
         self.mode = mode
         self.honest = honest
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
         plan = self._plan(len(table.columns))
         seeds = check_random_state(self.random_state).randint(2**63, size=plan.ntree, dtype=np.int64)
+        bags = Bags.unless_plain(sampling, len(table))
+        others, hits = np.bincount(events, None if bags is None else bags.copies, minlength=2)
         added = int(plan.leaf == "laplace")
-        self._event_share = float((events.sum() + added) / (len(events) + 2 * added))
-        self._whole_votes = plan.leaf == "vote" and not plan.honest
-        self._groves: list[Grove] = []
+        self._event_share = float((hits + added) / (others + hits + 2 * added))
+        self._whole_votes = plan.leaf == "vote" and not plan.honest and bags is None
+        self._batches: list[TreeBatch] = []
         oob_sums = np.zeros((2, len(table)), np.int64)
         if 0 < events.mean() < 1 and (table.values != table.values[0]).any():
-            coded = make_table(
-                table.values, table.level_counts, events, plan.mtry, plan.nodesize, plan.leaf, plan.regression
-            )
-            for groves, sums in self._in_threads(
-                lambda part: _finish(_grow_groves(coded, part), table, events, plan), seeds
+            settings = plan.mtry, plan.nodesize, plan.leaf, plan.regression, float(hits / (others + hits))
+            coded = make_table(table.values, table.level_counts, events, *settings, bootstrap=bags is None)
+            for batches, sums in self._in_threads(
+                lambda part: _finish(grow_batches(coded, part, bags), table, events, plan, bags), seeds
             ):
-                self._groves += groves
+                self._batches += batches
                 oob_sums += sums
         for stale in ("oob_proba_", "oob_trees_"):
             self.__dict__.pop(stale, None)
@@ -156,17 +150,17 @@ class Forest(BinaryClassifier):
         return np.divide(scores, trees * CERTAIN, out=np.full(len(trees), self._event_share), where=trees > 0)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
-        if not self._groves:
+        if not self._batches:
             return np.full(len(table), self._event_share)
         if not self._whole_votes:
             parts = self._in_threads(
-                lambda rows: sum_scores(self._groves, rows, table.level_counts), table.values
+                lambda rows: sum_scores(self._batches, rows, table.level_counts), table.values
             )
             return self._average(np.hstack(parts))
         votes = self._in_threads(
-            lambda rows: count_votes(self._groves, rows, table.level_counts), table.values
+            lambda rows: count_votes(self._batches, rows, table.level_counts), table.values
         )
-        return np.concatenate(votes) / sum(len(grove.roots) for grove in self._groves)
+        return np.concatenate(votes) / sum(len(batch.roots) for batch in self._batches)
 
     def _in_threads(self, task: Any, items: NDArray[Any]) -> list[Any]:
         """The task's result for each thread's share of the items, in order."""
@@ -181,37 +175,11 @@ def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     return value
 
 
-def _grow_groves(table: Table, seeds: NDArray[np.int64]) -> list[Grove]:
-    work, groves = make_work(table), []
-    capacity = max(_GROVE_SPLITS, 8 * table.row_count)
-    while len(seeds):
-        grove = make_grove(len(seeds), capacity)
-        finished = grow_trees(table, work, grove, seeds)
-        if finished:
-            groves.append(_trimmed(grove, finished))
-            seeds = seeds[finished:]
-        else:
-            capacity *= 2
-    return groves
-
-
 def _finish(
-    groves: list[Grove], table: Encoded, events: NDArray[np.int64], plan: _Plan
-) -> tuple[list[Grove], Any]:
-    """The groves with their final leaves, and their out-of-bag sums if these are wanted."""
-    rows = table.values, table.level_counts
-    if not plan.honest:
-        return groves, sum_scores(groves, *rows, out_of_bag=True) if plan.oob else 0
-    counts = count_out_of_bag(groves, *rows, events)
-    honest = partial(with_honest_leaves, groves, counts, events, LEAF_RULES.index(plan.leaf))
-    if not plan.oob:
-        return honest(), 0
-    # An out-of-bag row has helped to fill its honest leaf, so it must be taken out again.
-    if_other, if_event = (sum_scores(honest(own), *rows, out_of_bag=True) for own in ((1, 0), (0, 1)))
-    return honest(), np.where(events, if_event, if_other)
-
-
-def _trimmed(grove: Grove, trees: int) -> Grove:
-    splits, listed = grove.used
-    parts = grove.links[:splits], grove.rules[:splits], grove.level_lists[:listed]
-    return Grove(grove.roots[:trees], grove.bag_keys[:trees], *parts, grove.used)
+    batches: list[TreeBatch], table: Encoded, events: NDArray[np.int64], plan: _Plan, bags: Bags | None
+) -> tuple[list[TreeBatch], Any]:
+    """The batches with their final leaves, and their out-of-bag sums if these are wanted."""
+    leaves = Leaves(batches, table, events, bags)
+    if plan.honest:
+        return leaves.honest(LEAF_RULES.index(plan.leaf), plan.oob)
+    return batches, leaves.out_of_bag_sums(batches) if plan.oob else 0

@@ -8,13 +8,18 @@ from sklearn.base import clone
 
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.imputed import Imputed
-from trueprob.estimators.wrapper import estimate_with, fit_copy, require_classifier, stratified_folds
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.wrapper import estimate_with, fit_copy, require_classifier, stratified_folds, takes
 
 FOLDS = 5
 
 
 def fit_with_held_out(
-    estimator: Any, table: Encoded, events: NDArray[np.int64], random: np.random.RandomState
+    estimator: Any,
+    table: Encoded,
+    events: NDArray[np.int64],
+    random: np.random.RandomState,
+    sampling: Sampling = PLAIN,
 ) -> tuple[Any, NDArray[np.float64]]:
     """A copy fitted to all rows, and held-out estimates: its own if it has them, or else cross-validated.
 
@@ -28,24 +33,26 @@ def fit_with_held_out(
             estimator.set_params(**{path: True})
         elif name == "random_state" and value is None:
             estimator.set_params(**{path: random.randint(2**31)})
-    fitted = fit_copy(estimator, table, events)
+    fitted = fit_copy(estimator, table, events, sampling)
     if events.min() == events.max():
         return fitted, events.astype(np.float64)
-    held_out = _own_estimates(fitted)
+    held_out = _own_estimates(fitted, sampling)
     if held_out is None:
         held_out = np.empty(len(events))
-        for training, held in stratified_folds(events, FOLDS, random):
+        for training, held in stratified_folds(events, FOLDS, random, sampling.groups):
             if np.ptp(events[training]) == 0:  # Many classifiers reject a single class.
                 held_out[held] = events[training[0]]
             else:
-                part = fit_copy(estimator, table.take(training), events[training])
+                part = fit_copy(estimator, table.take(training), events[training], sampling.take(training))
                 held_out[held] = estimate_with(part, table.take(held))
     return fitted, held_out
 
 
-def _own_estimates(fitted: Any) -> NDArray[np.float64] | None:
+def _own_estimates(fitted: Any, sampling: Sampling) -> NDArray[np.float64] | None:
     if isinstance(fitted, Imputed):
-        return _own_estimates(fitted.estimator_)
+        return _own_estimates(fitted.estimator_, sampling)
+    if sampling.groups is not None and not takes(fitted, "groups"):
+        return None
     for out_of_bag in ("oob_proba_", "oob_decision_function_"):
         if hasattr(fitted, out_of_bag):
             return np.asarray(getattr(fitted, out_of_bag)[:, 1])

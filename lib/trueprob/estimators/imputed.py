@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from trueprob.estimators.base import check_whole
 from trueprob.estimators.encoding import Column, Encoded
+from trueprob.estimators.sampling import PLAIN, Sampling, as_rows, median, quantiles
 from trueprob.estimators.wrapper import Wrapper, estimate_with, fit_copy
 
 MISSING_LEVEL = "(missing)"
@@ -22,17 +23,20 @@ class Imputation:
     columns: tuple[Column, ...]
 
     @classmethod
-    def learn(cls, table: Encoded, fewest_gaps: int = 1) -> Self:
+    def learn(cls, table: Encoded, fewest_gaps: int = 1, sampling: Sampling = PLAIN) -> Self:
         fills, indicated, columns = [], [], list(table.columns)
         for position, (column, values) in enumerate(zip(table.columns, table.values.T, strict=True)):
-            known = values[~np.isnan(values)]
-            has_gaps = len(values) - len(known) >= fewest_gaps
+            gaps = np.isnan(values)
+            known = values[~gaps]
+            has_gaps = np.bincount(gaps, as_rows(sampling.weights), minlength=2)[1] >= fewest_gaps
             if has_gaps and column.levels is not None and not (column.ordered and len(known)):
                 fills.append(float(len(column.levels)))
                 level = _unused(MISSING_LEVEL, column.levels)
                 columns[position] = replace(column, levels=(*column.levels, level))
                 continue
-            fills.append(_typical(column, known))
+            fills.append(
+                _typical(column, known, None if sampling.weights is None else sampling.weights[~gaps])
+            )
             if has_gaps:
                 indicated.append(position)
                 columns.append(Column(_unused(f"{column.name} missing", [other.name for other in columns])))
@@ -51,6 +55,8 @@ class Imputed(Wrapper):
     of its own. A column that had no gap in training gets its median or its commonest level, and no mark.
     So does one with fewer than `fewest_gaps`: on a mark of a few rows, logistic regression can reach 0 or 1.
 
+    Weights count in the medians and levels. They are passed on to the estimator, and so are groups.
+
     Attributes:
         estimator_: The fitted copy.
 
@@ -64,23 +70,24 @@ class Imputed(Wrapper):
         self.estimator = estimator
         self.fewest_gaps = fewest_gaps
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        self._imputation = Imputation.learn(table, check_whole("fewest_gaps", self.fewest_gaps, minimum=1))
-        self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events)
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+        fewest_gaps = check_whole("fewest_gaps", self.fewest_gaps, minimum=1)
+        self._imputation = Imputation.learn(table, fewest_gaps, sampling)
+        self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events, sampling)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         return estimate_with(self.estimator_, self._imputation.apply(table))
 
 
-def _typical(column: Column, known: NDArray[np.float64]) -> float:
+def _typical(column: Column, known: NDArray[np.float64], weights: NDArray[np.float64] | None) -> float:
     if len(known) == 0:
         return 0.0
     if column.levels is None:
-        return float(np.median(known))
+        return median(known, weights)
     if column.ordered:
-        return float(np.quantile(known, 0.5, method="lower"))
-    codes, counts = np.unique(known, return_counts=True)
-    return float(codes[counts.argmax()])
+        return float(quantiles(known, 0.5, weights, "lower"))
+    codes, positions = np.unique(known, return_inverse=True)
+    return float(codes[np.bincount(positions, weights).argmax()])
 
 
 def _unused(name: str, taken: tuple[Any, ...] | list[str]) -> str:

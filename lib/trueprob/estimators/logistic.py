@@ -9,19 +9,21 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from trueprob.estimators.base import BinaryClassifier, check_flag, check_whole
+from trueprob.estimators.base import WeightedClassifier, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
 from trueprob.estimators.glm.design import Design
 from trueprob.estimators.glm.likelihood import Likelihood
 from trueprob.estimators.glm.search import search
 from trueprob.estimators.glm.terms import Term, column_names, main_terms, product_terms
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 
-class Logistic(BinaryClassifier):
+class Logistic(WeightedClassifier):
     """Unpenalised logistic regression on all predictors, as `glm(y ~ ., binomial)`.
 
-    A level with no training row scores as the first level. Missing values are an error.
+    A level with no training row scores as the first level. Missing values are an error. A weight is glm's
+    `weights`: k stands for k identical rows.
 
     Attributes:
         terms_: The names of the model's terms. A factor is one term.
@@ -46,13 +48,16 @@ class Logistic(BinaryClassifier):
         )
         return matrix.loc[:, self.coefficients_.notna().to_numpy()]
 
-    def _choose_terms(self, table: Encoded, events: NDArray[np.int64]) -> list[Term]:
+    def _choose_terms(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> list[Term]:
         return main_terms(table)
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
         table = _by_column(table)
-        self._terms = self._choose_terms(table, events)
-        likelihood = Likelihood(Design(table, self._terms), events)
+        self._terms = self._choose_terms(table, events, sampling)
+        # The tolerances are set for weights of about 1, and the estimates do not depend on their scale.
+        scale = sampling.total(len(table)) / len(table)
+        repeats = None if sampling.weights is None else sampling.weights / scale
+        likelihood = Likelihood(Design(table, self._terms), events, repeats)
         fit = likelihood.maximise(range(len(self._terms)))
         self._coefficients, kept = original_coefficients(table, self._terms, likelihood, fit)
 
@@ -60,7 +65,7 @@ class Logistic(BinaryClassifier):
         self.coefficients_ = pd.Series(
             np.where(kept, self._coefficients.astype(float), np.nan), column_names(self._terms)
         )
-        self.deviance_ = fit.point.deviance
+        self.deviance_ = scale * fit.point.deviance
         self.aic_ = self.deviance_ + 2 * int(kept.sum())
         self.converged_, self.separated_ = fit.converged, fit.separated
         self._only_outcome = float(events[0]) if events.min() == events.max() else None
@@ -92,7 +97,7 @@ class StepwiseLogistic(Logistic):
         self.no_products = no_products
         self.order = order
 
-    def _choose_terms(self, table: Encoded, events: NDArray[np.int64]) -> list[Term]:
+    def _choose_terms(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> list[Term]:
         self._check_parameters([column.name for column in table.columns])
         terms = main_terms(table)
         mains = len(terms)
@@ -101,7 +106,7 @@ class StepwiseLogistic(Logistic):
         design = Design(table, terms)
         _, kept = design.span(range(len(terms)))
         scope = [term for term, columns in enumerate(design.positions) if term < mains or kept[columns].all()]
-        return [terms[term] for term in search(Likelihood(design, events), scope)[-1]]
+        return [terms[term] for term in search(Likelihood(design, events, sampling.weights), scope)[-1]]
 
     def _check_parameters(self, names: list[str]) -> None:
         check_flag("interactions", self.interactions)

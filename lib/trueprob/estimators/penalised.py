@@ -6,40 +6,73 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import GroupedClassifier
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.glm.additive import Basis
+from trueprob.estimators.glm.additive import Basis, Matrix
 from trueprob.estimators.glm.penalised import fit_penalised
+from trueprob.estimators.held_out import FOLDS
 from trueprob.estimators.imputed import Imputation
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.strays import Strays
+from trueprob.estimators.wrapper import stratified_folds
 
 
-class RidgeLogistic(BinaryClassifier):
+class RidgeLogistic(GroupedClassifier):
     """Logistic regression with a ridge penalty on each predictor, learned from the marginal likelihood.
 
     Missing values are filled as `Imputed` fills them. Levels with one training row or none share one effect.
+    A value far from all others, such as a code of 999, gets an effect of its own and does not set the slope.
+
+    A weight of k stands for k identical rows. With groups, only the weights' ratios matter, and the penalties
+    allow for the agreement among a subject's rows.
 
     Attributes:
-        held_out_: Each training row's approximate leave-one-out probability.
+        held_out_: Each training row's approximate leave-one-out probability; with groups, its probability
+            from a five-fold cross-validation by subject.
         converged_: Whether the coefficients and penalties settled.
     """
 
     _curves: ClassVar[bool] = False
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
         self._only_outcome = float(events[0]) if events.min() == events.max() else None
         if self._only_outcome is not None:
             self.held_out_, self.converged_ = events.astype(np.float64), True
             return
-        self._imputation = Imputation.learn(table)
+        if sampling.groups is not None and sampling.weights is not None:
+            sampling = Sampling(sampling.weights / sampling.weights.mean(), sampling.groups)
+        self._strays = Strays.learn(table, sampling)
+        table = self._strays.apply(table)
+        self._imputation = Imputation.learn(table, sampling=sampling)
         complete = self._imputation.apply(table)
-        self._basis = Basis(complete, curves=self._curves)
-        self._fitted = fit_penalised(self._basis, self._basis.matrix(complete), events)
-        self.held_out_, self.converged_ = self._fitted.held_out, self._fitted.converged
+        self._basis = Basis(complete, curves=self._curves, weights=sampling.weights)
+        matrix = self._basis.matrix(complete)
+        self._coefficients, self.held_out_, self.converged_ = fit_penalised(
+            self._basis, matrix, events, sampling
+        )
+        if sampling.groups is not None:
+            self.held_out_ = self._cross_validate(matrix, events, sampling)
+
+    def _cross_validate(
+        self, matrix: Matrix, events: NDArray[np.int64], sampling: Sampling
+    ) -> NDArray[np.float64]:
+        """Each fold learns its own penalties. The basis, which no outcome has shaped, is shared."""
+        held_out = np.empty(len(events))
+        for training, held in stratified_folds(events, FOLDS, 0, sampling.groups):
+            if np.ptp(events[training]) == 0:
+                held_out[held] = events[training[0]]
+            else:
+                fit = fit_penalised(
+                    self._basis, matrix.take(training), events[training], sampling.take(training)
+                )
+                held_out[held] = expit(matrix.take(held).times(fit.coefficients))
+        return held_out
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         if self._only_outcome is not None:
             return np.full(len(table), self._only_outcome)
-        return expit(self._basis.matrix(self._imputation.apply(table)).times(self._fitted.coefficients))
+        complete = self._imputation.apply(self._strays.apply(table))
+        return expit(self._basis.matrix(complete).times(self._coefficients))
 
 
 class SplineLogistic(RidgeLogistic):

@@ -57,6 +57,12 @@ class RandomDecisionTrees(MultiwayTrees):
     threshold : Where a number is cut. "uniform": anywhere between the node's extremes. "row": at the value
         of one of the node's rows.
     random_state : Seeds the tests.
+    minsplit : The fewest rows that a node needs to be split, fractions of rows included.
+
+    Attributes
+    ----------
+    minsplit_ : The `minsplit` that was used. Rows with many gaps go down every branch in ever smaller
+        fractions; where a tree would grow without bound on these, 0 is raised to 1 for all trees.
     """
 
     _choices: ClassVar[dict[str, tuple[Any, ...]]] = {
@@ -65,22 +71,35 @@ class RandomDecisionTrees(MultiwayTrees):
     }
 
     def __init__(
-        self, ntree: int = 30, depth: str = "full", *, threshold: str = "uniform", random_state: Any = None
+        self,
+        ntree: int = 30,
+        depth: str = "full",
+        *,
+        threshold: str = "uniform",
+        random_state: Any = None,
+        minsplit: int = 0,
     ) -> None:
         self.ntree = ntree
         self.depth = depth
         self.threshold = threshold
         self.random_state = random_state
+        self.minsplit = minsplit
 
     def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
         ntree = check_whole("ntree", self.ntree, minimum=1)
+        self.minsplit_ = check_whole("minsplit", self.minsplit, minimum=0)
         columns, level_counts = np.array(table.values.T, order="C"), table.level_counts
         cases, rng = weighted_cases(events, np.ones(len(events))), generator(self.random_state)
         limit = len(columns) if self.depth == "full" else math.ceil(len(columns) / 2)
-        return [
-            grow_at_random(columns, level_counts, cases, limit, self.threshold == "row", rng).copy()
-            for _ in range(ntree)
-        ]
+        at_row = self.threshold == "row"
+        trees: list[Nodes] = []
+        while len(trees) < ntree:
+            tree = grow_at_random(columns, level_counts, cases, limit, self.minsplit_, at_row, rng)
+            if len(tree):
+                trees.append(tree.copy())
+            else:
+                trees, self.minsplit_ = [], 1
+        return trees
 
     def _leaf_estimates(self, tree: Nodes) -> Floats:
         return leaf_estimates(tree, False, True)

@@ -5,19 +5,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.utils import check_random_state
+from sklearn.utils.metadata_routing import MetadataRequest, MetadataRouter, get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import BinaryClassifier, GroupedClassifier
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 Rows = NDArray[np.intp]
 
 
-class Wrapper(BinaryClassifier):
+class Wrapper(GroupedClassifier):
     """Holds one fitted `estimator_`, whose failures a study can still count."""
 
+    estimator: Any
     estimator_: Any
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        """The wrapper's own requests. It also asks for weights if the estimator inside it does."""
+        request = super().get_metadata_routing()
+        inner = get_routing_for_object(self.estimator)
+        if request.fit.requests["sample_weight"] is None and inner.consumes("fit", ["sample_weight"]):
+            request.fit.add_request(param="sample_weight", alias=True)
+        return request
 
     @property
     def converged_(self) -> bool:
@@ -35,10 +48,31 @@ def require_classifier(estimator: Any) -> None:
         )
 
 
-def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64]) -> Any:
-    """A fitted clone of one of our classifiers, or of any other that has `predict_proba`."""
+def takes(estimator: Any, name: str) -> bool:
+    """Whether the estimator's `fit` takes this metadata. With routing, a pipeline does if a step asks for it."""
+    if get_config()["enable_metadata_routing"]:
+        routing = get_routing_for_object(estimator)
+        if isinstance(routing, MetadataRouter):
+            return bool(routing.consumes("fit", [name]))
+        if routing.fit.requests.get(name) is False:
+            return False
+    return bool(has_fit_parameter(estimator, name))
+
+
+def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> Any:
+    """A fitted clone of any classifier that has `predict_proba`. It is given the groups if it takes them."""
     require_classifier(estimator)
-    return clone(estimator).fit(readable_by(estimator, table), events)
+    metadata: dict[str, Any] = {}
+    if sampling.weights is not None:
+        if not takes(estimator, "sample_weight"):
+            raise ValueError(
+                f"{type(estimator).__name__} takes no sample_weight. (A pipeline does once metadata routing "
+                "is enabled and a step requests it.)"
+            )
+        metadata["sample_weight"] = sampling.weights
+    if sampling.groups is not None and takes(estimator, "groups"):
+        metadata["groups"] = sampling.groups
+    return clone(estimator).fit(readable_by(estimator, table), events, **metadata)
 
 
 def estimate_with(fitted: Any, table: Encoded) -> NDArray[np.float64]:
@@ -46,11 +80,18 @@ def estimate_with(fitted: Any, table: Encoded) -> NDArray[np.float64]:
     return np.asarray(fitted.predict_proba(readable_by(fitted, table)) @ (fitted.classes_ == 1))
 
 
-def stratified_folds(events: NDArray[np.int64], count: int, random_state: Any) -> list[tuple[Rows, Rows]]:
-    """Training and held-out rows of each fold. Unlike `StratifiedKFold`, it allows a class of any size."""
-    order = check_random_state(random_state).permutation(len(events))
-    order = order[np.argsort(events[order], kind="stable")]
-    fold = np.argsort(order) % count
+def stratified_folds(
+    events: NDArray[np.int64], count: int, random_state: Any, groups: NDArray[np.intp] | None = None
+) -> list[tuple[Rows, Rows]]:
+    """Training and held-out rows of each fold. A subject, numbered from 0 in `groups`, stays in one fold.
+
+    Unlike scikit-learn's splitters, it allows a class of any size, and gives fewer folds to fewer subjects.
+    """
+    subjects = np.arange(len(events)) if groups is None else groups
+    shares = np.bincount(subjects, events) / np.bincount(subjects)
+    order = check_random_state(random_state).permutation(len(shares))
+    order = order[np.argsort(shares[order], kind="stable")]
+    fold = (np.argsort(order) % count)[subjects]
     return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
 
 

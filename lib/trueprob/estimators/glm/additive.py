@@ -19,6 +19,7 @@ from trueprob.estimators.kernels.linear import (
     weighted_gram,
 )
 from trueprob.estimators.levels import frequent_levels, positions_among
+from trueprob.estimators.sampling import Sampling, quantiles
 
 MOST_INDICATORS = 1500
 MOST_CURVE_COLUMNS = 250
@@ -36,6 +37,9 @@ class Matrix:
     slots: Slots
     slot_count: int
     dense: Floats
+
+    def take(self, rows: NDArray[np.intp]) -> "Matrix":
+        return Matrix(self.slots[rows], self.slot_count, self.dense[rows])
 
     def times(self, coefficients: Floats) -> Floats:
         product = self.dense @ coefficients[self.slot_count :]
@@ -71,10 +75,13 @@ class Line:
     scale: float
 
     @classmethod
-    def learn(cls, source: int, values: Floats, distinct: Floats) -> Self:
+    def learn(cls, source: int, values: Floats, distinct: Floats, weights: Floats | None) -> Self:
         largest = np.abs(distinct).max()  # Dividing by it keeps squares from overflowing.
-        spread = np.ptp(distinct / largest) / np.sqrt(2) if len(distinct) == 2 else np.std(values / largest)
-        return cls(source, largest * np.mean(values / largest), largest * spread)
+        mean = np.average(values / largest, weights=weights)
+        spread = np.sqrt(np.average((values / largest - mean) ** 2, weights=weights))
+        if len(distinct) == 2:
+            spread = np.ptp(distinct / largest) / np.sqrt(2)
+        return cls(source, largest * mean, largest * spread)
 
     def standardise(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -98,14 +105,14 @@ class Curve:
     waves: BSpline
 
     @classmethod
-    def learn(cls, source: int, values: Floats, size: int) -> Self:
-        quantiles = np.unique(np.quantile(values, np.linspace(0, 1, 101), method="nearest"))
-        frequencies = np.arange(1, max(2, min(size, len(quantiles) - 1)) + 1)
+    def learn(cls, source: int, values: Floats, size: int, weights: Floats | None) -> Self:
+        points = np.unique(quantiles(values, np.linspace(0, 1, 101), weights, "nearest"))
+        frequencies = np.arange(1, max(2, min(size, len(points) - 1)) + 1)
         splines = max(4, len(frequencies) + 1)
         cosines = idct(np.eye(splines), axis=0, norm="ortho")[:, frequencies]
         coefficients = cosines * np.sqrt(splines - 1) / frequencies**2
         knots = np.arange(-3, splines + 1) / (splines - 3)
-        return cls(source, quantiles, np.linspace(0, 1, len(quantiles)), BSpline(knots, coefficients, 3))
+        return cls(source, points, np.linspace(0, 1, len(points)), BSpline(knots, coefficients, 3))
 
     def columns(self, table: Encoded) -> Floats:
         return np.asarray(self.waves(np.interp(table.values[:, self.source], self.quantiles, self.ranks)))
@@ -119,22 +126,25 @@ class Basis:
         is_curve: For each term, whether it is a curve.
     """
 
-    def __init__(self, table: Encoded, *, curves: bool) -> None:
+    def __init__(self, table: Encoded, *, curves: bool, weights: Floats | None = None) -> None:
         factors = [source for source, column in enumerate(table.columns) if column.levels is not None]
         most = _level_limit([len(table.columns[source].levels or ()) for source in factors])
         self._levels = {
-            source: frequent_levels(table.values[:, source], most=most, min_rows=MIN_LEVEL_ROWS)
+            source: frequent_levels(
+                table.values[:, source], most=most, min_rows=MIN_LEVEL_ROWS, weights=weights
+            )
             for source in factors
         }
         lines, bendable = [], []
         for source in np.flatnonzero(table.level_counts == 0).tolist():
             distinct = np.unique(table.values[:, source])
             if len(distinct) > 1:
-                lines.append(Line.learn(source, table.values[:, source], distinct))
+                lines.append(Line.learn(source, table.values[:, source], distinct, weights))
             if curves and len(distinct) > 2 and source not in factors:
                 bendable.append(source)
-        size = min(round(2 * len(table) ** 0.2), MOST_CURVE_COLUMNS // max(1, len(bendable)))
-        bent = [Curve.learn(source, table.values[:, source], size) for source in bendable]
+        rows = Sampling(weights).total(len(table))
+        size = min(round(2 * rows**0.2), MOST_CURVE_COLUMNS // max(1, len(bendable)))
+        bent = [Curve.learn(source, table.values[:, source], size, weights) for source in bendable]
         self._numbers: list[Line | Curve] = [*lines, *bent]
         widths = [len(levels) + 1 for levels in self._levels.values()]
         widths += [1] * len(lines) + [curve.waves.c.shape[1] for curve in bent]

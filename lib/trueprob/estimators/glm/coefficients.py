@@ -42,7 +42,8 @@ def original_coefficients(
     cancelling = np.abs(coefficients) @ design.lengths > CANCELLING * np.sqrt(len(table))
     if cancelling and fit.converged and not fit.separated:
         # One Newton step on the original columns removes the rounding error of the factorisation.
-        residuals = (likelihood.events - expit(log_odds(table, terms, coefficients))).astype(np.longdouble)
+        estimates = expit(log_odds(table, terms, coefficients))
+        residuals = likelihood.weighted(likelihood.events - estimates).astype(np.longdouble)
         sums = np.concatenate(
             [[residuals.sum()], *(term.transposed_times(table, residuals) for term in terms)]
         )

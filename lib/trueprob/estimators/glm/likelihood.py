@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,28 +41,32 @@ class Fit:
 
 
 class Likelihood:
-    """The deviance of 0/1 outcomes, with its derivatives."""
+    """The deviance of 0/1 outcomes, with its derivatives. `repeats` are glm's prior weights."""
 
-    def __init__(self, design: Design, events: NDArray[np.int64]) -> None:
-        self.design, self.events = design, events
+    def __init__(self, design: Design, events: NDArray[np.int64], repeats: Floats | None = None) -> None:
+        self.design, self.events, self._repeats = design, events, repeats
         self._signs = 2.0 * events - 1.0
         self._weights = np.full(len(events), FIRST_WEIGHT)
         self._information = (FIRST_WEIGHT + RIDGE) * np.eye(design.size)
 
+    def weighted(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Each row's value times its prior weight."""
+        return values if self._repeats is None else values * self._repeats
+
     def at(self, coefficients: Floats) -> Point:
         """Evaluate the fit of these coefficients."""
-        return _point(coefficients, self._margins(coefficients))
+        return self._point(coefficients, self._margins(coefficients))
 
     def score(self, point: Point) -> Floats:
         """The gradient of the log likelihood."""
-        return self.design.transposed_times(self._signs * point.misses)
+        return self.design.transposed_times(self.weighted(self._signs * point.misses))
 
     def information(self, point: Point, slack: float = 0.0) -> Floats:
         """Minus the Hessian of the log likelihood, right to within the share `slack` in every direction.
 
         Only rows whose weights have moved by more than that share since they were last used are redone.
         """
-        weights = point.misses * (1 - point.misses)
+        weights = self.weighted(point.misses * (1 - point.misses))
         rows = np.flatnonzero(np.abs(weights - self._weights) > slack * weights + 1e-16)
         if 2 * len(rows) > len(weights):
             self._weights = weights
@@ -74,8 +79,13 @@ class Likelihood:
         return self._information
 
     def first_pass(self, basis: Floats) -> Point:
-        """glm starts every row at a probability of 3/4 for its outcome, so its first pass is unweighted."""
-        response = self.design.transposed_times(self._signs * (np.log(3) + 4 / 3))
+        """glm starts every row at a probability of 3/4 for its outcome, so its first pass is least squares.
+
+        We start so whatever a row's weight. glm starts a heavy row nearer to 0 or 1, and can diverge from there.
+        """
+        response = self.design.transposed_times(self.weighted(self._signs * (np.log(3) + 4 / 3)))
+        if self._repeats is not None:
+            basis = unit_axes(basis, self.design.gram(self._repeats))
         return self.at(basis @ response @ basis)
 
     def descend(self, point: Point, step: Floats) -> Point:
@@ -83,7 +93,7 @@ class Likelihood:
         change = self._margins(step)
         for halvings in range(60):
             share = 0.5**halvings
-            moved = _point(point.coefficients + share * step, point.margins + share * change)
+            moved = self._point(point.coefficients + share * step, point.margins + share * change)
             if moved.deviance <= point.deviance * (1 + 1e-12):
                 return moved
         return point
@@ -107,6 +117,15 @@ class Likelihood:
     def _margins(self, coefficients: Floats) -> Floats:
         return self._signs * self.design.times(coefficients)
 
+    def _point(self, coefficients: Floats, margins: Floats) -> Point:
+        bounded = np.clip(margins, -200.0, 200.0)
+        odds = np.exp(-bounded)
+        total = 1 + odds
+        deviance = (
+            self.weighted(np.log(total)).sum() + self.weighted(np.maximum(bounded - margins, 0.0)).sum()
+        )
+        return Point(coefficients, margins, odds / total, 2 * float(deviance))
+
 
 def unit_axes(basis: Floats, information: Floats) -> Floats:
     """Rows with the span of `basis` in which the information is the identity.
@@ -124,11 +143,3 @@ def cholesky(information: Floats) -> Floats:
         ridge *= 10
         factor, failed = lapack.dpotrf(information + ridge * np.eye(len(information)))
     return factor
-
-
-def _point(coefficients: Floats, margins: Floats) -> Point:
-    bounded = np.clip(margins, -200.0, 200.0)
-    odds = np.exp(-bounded)
-    total = 1 + odds
-    deviance = np.log(total).sum() + np.maximum(bounded - margins, 0.0).sum()
-    return Point(coefficients, margins, odds / total, 2 * float(deviance))

@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from trueprob.estimators.glm.additive import Basis, Matrix
 from trueprob.estimators.glm.likelihood import cholesky
 from trueprob.estimators.kernels.linear import Floats
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 MAX_PASSES = 50
 SETTLED = 0.02
@@ -28,26 +29,47 @@ class PenalisedFit(NamedTuple):
     converged: bool
 
 
-def fit_penalised(basis: Basis, matrix: Matrix, events: NDArray[np.int64]) -> PenalisedFit:
-    """Alternate a Newton step on the coefficients with a fixed-point step on their prior variances."""
-    coefficients = np.append(logit(events.mean()), np.zeros(len(basis.terms)))
+def fit_penalised(
+    basis: Basis, matrix: Matrix, events: NDArray[np.int64], sampling: Sampling = PLAIN
+) -> PenalisedFit:
+    """Alternate a Newton step on the coefficients with a fixed-point step on their prior variances.
+
+    `held_out` leaves out one unit of a row's weight, and takes no account of subjects.
+    """
+    coefficients = np.append(logit(sampling.mean(events)), np.zeros(len(basis.terms)))
     variances = np.full(len(basis.is_curve), FIRST_VARIANCE)
     weights = np.zeros(len(events))
     for _ in range(MAX_PASSES):
         penalties = np.append(0.0, 1 / variances[basis.terms])
         estimate = expit(matrix.times(coefficients))
-        if np.abs(estimate * (1 - estimate) - weights).sum() >= STALE * weights.sum():
-            weights = estimate * (1 - estimate)
+        worth = _worth(events - estimate, sampling)
+        if np.abs(worth * estimate * (1 - estimate) - weights).sum() >= STALE * weights.sum():
+            weights = worth * estimate * (1 - estimate)
             gram = matrix.gram(weights)
         covariance = _inverse(gram + np.diag(penalties))
-        step = covariance @ (matrix.transposed_times(events - estimate) - penalties * coefficients)
-        coefficients = _descend(matrix, events, penalties, coefficients, step)
+        step = covariance @ (matrix.transposed_times(worth * (events - estimate)) - penalties * coefficients)
+        coefficients = _descend(matrix, events, worth, penalties, coefficients, step)
         freedom = 1 - penalties * np.diag(covariance)
         if converged := bool(step @ gram @ step < SETTLED**2 * freedom.sum()):
             break
         variances = _variances(basis, coefficients[1:], freedom[1:])
-    held_out = _leave_one_out(matrix.times(coefficients), matrix.row_variances(covariance), weights, events)
+    reach = matrix.row_variances(covariance) * np.minimum(worth, 1)
+    held_out = _leave_one_out(matrix.times(coefficients), reach, weights / worth, events)
     return PenalisedFit(coefficients, held_out, converged)
+
+
+def _worth(residuals: Floats, sampling: Sampling) -> Floats:
+    """How many independent rows each row is worth: its weight, over the design effect if there are subjects.
+
+    That effect is the factor by which the weights, and the agreement of a subject's rows, raise the variance of
+    the residuals' sum. Ignoring it would take repeats for evidence, and make the penalties too light.
+    """
+    weights = np.ones(len(residuals)) if sampling.weights is None else sampling.weights
+    if sampling.groups is None or not residuals.any():
+        return weights
+    weighted = weights * residuals
+    variance = max((np.bincount(sampling.groups, weighted) ** 2).sum(), weighted @ weighted)
+    return np.asarray(weights * (weighted @ residuals / variance))
 
 
 def _variances(basis: Basis, coefficients: Floats, freedom: Floats) -> Floats:
@@ -60,12 +82,12 @@ def _variances(basis: Basis, coefficients: Floats, freedom: Floats) -> Floats:
 
 
 def _descend(
-    matrix: Matrix, events: NDArray[np.int64], penalties: Floats, start: Floats, step: Floats
+    matrix: Matrix, events: NDArray[np.int64], worth: Floats, penalties: Floats, start: Floats, step: Floats
 ) -> Floats:
     """Take the step, halved as often as needed for the penalised loss not to rise."""
 
     def loss(coefficients: Floats) -> float:
-        misfit = np.logaddexp(0, (1 - 2 * events) * matrix.times(coefficients)).sum()
+        misfit = (worth * np.logaddexp(0, (1 - 2 * events) * matrix.times(coefficients))).sum()
         return float(misfit + penalties @ coefficients**2 / 2)
 
     before = loss(start)

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.chance import LEFT_CHILD, derive, draw_bootstrap, draw_columns
 from trueprob.estimators.kernels.forest.compiling import entry_point, inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import was_found, winner
 from trueprob.estimators.kernels.forest.histograms import count_tracked, subtract_tracked
-from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS, Grove, Table, Work
-from trueprob.estimators.kernels.forest.nursery import column_codes, move_in_if_small
+from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS, Table, TreeBatch, Work
 from trueprob.estimators.kernels.forest.partition import partition
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers
+from trueprob.estimators.kernels.forest.random_draws import LEFT_CHILD, derive, draw_bootstrap, draw_columns
+from trueprob.estimators.kernels.forest.row_cache import cache_if_small, column_codes
 from trueprob.estimators.kernels.forest.rules import (
     COLUMN,
     LINK_FIELDS,
@@ -26,40 +26,41 @@ from trueprob.estimators.kernels.forest.rules import (
     set_thresholds,
 )
 from trueprob.estimators.kernels.forest.search import search
+from trueprob.estimators.kernels.forest.small_subtrees import grow_small_subtree
 from trueprob.estimators.kernels.forest.tallies import bag_at, draws_and_events
-from trueprob.estimators.kernels.forest.twigs import grow_twig
 
 _BAG, _ROOT = range(2)  # what a tree's key is asked for
 
 
 @entry_point
-def grow_trees(table: Table, work: Work, grove: Grove, seeds: NDArray[np.int64]) -> int:
-    """Grow a tree for each seed while the grove has room, and return how many were finished.
+def grow_trees(table: Table, work: Work, batch: TreeBatch, seeds: NDArray[np.int64]) -> int:
+    """Grow a tree for each seed while the batch has room, and return how many were finished.
 
-    Both classes must occur and some column must vary, since classification draws a bare root again.
+    Both classes must occur and some column must vary, since classification draws a bare root again,
+    unless the bag is given.
     """
-    capacity = len(grove.rules)
-    table_, work_, grove_ = as_pointers(table), as_pointers(work), as_pointers(grove)
+    capacity = len(batch.rules)
+    table_, work_, batch_ = as_pointers(table), as_pointers(work), as_pointers(batch)
     for tree in range(len(seeds)):
-        root = grove.roots[tree] = grove.used[SPLITS]
+        root = batch.roots[tree] = batch.used[SPLITS]
         attempt = 0
-        while grove.used[SPLITS] == root:
+        while batch.used[SPLITS] == root:
             key = derive(seeds[tree], attempt)
-            grove.bag_keys[tree] = derive(key, _BAG)
-            if not _grow_tree(table_, work_, grove_, capacity, key):
+            batch.bag_keys[tree] = derive(key, _BAG)
+            if not _grow_tree(table_, work_, batch_, capacity, key):
                 return tree
             attempt += 1
-        if grove.links[root, COLUMN] != NO_COLUMN:
-            set_thresholds(table_, grove_, root)
+        if batch.links[root, COLUMN] != NO_COLUMN:
+            set_thresholds(table_, batch_, root)
     return len(seeds)
 
 
 @inlined
-def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bool:
-    """False if the grove ran out of room."""
+def _grow_tree(table: Any, work: Any, batch: Any, capacity: int, key: int) -> bool:
+    """False if the batch ran out of room."""
     size, total = draw_bootstrap(table, work, derive(key, _BAG))
     draws, events = draws_and_events(work, total)
-    root, root_total, root_key = grove.used[SPLITS], total, derive(key, _ROOT)
+    root, root_total, root_key = batch.used[SPLITS], total, derive(key, _ROOT)
     if root == capacity:
         return False
     _reset_columns(table, work)
@@ -70,15 +71,15 @@ def _grow_tree(table: Any, work: Any, grove: Any, capacity: int, key: int) -> bo
     while height >= 0:
         node = advance(work.pending, height * PENDING_FIELDS)
         start, size, total, key, link = node[0], node[1], node[2], node[3], node[4]
-        if max(grove.used[SPLITS], grove.used[LISTED]) + size > capacity:
+        if max(batch.used[SPLITS], batch.used[LISTED]) + size > capacity:
             return False
-        if size <= table.twig_size:
-            grow_twig(table, work, grove, bag_at(work, start, size), total, key, link)
+        if size <= table.small_size:
+            grow_small_subtree(table, work, batch, bag_at(work, start, size), total, key, link)
             height -= 1
         else:
-            height = _split_node(table, work, grove, height, start, size, total, key, link)
-    if table.regression and grove.used[SPLITS] == root:
-        add_bare_root(grove, leaf_link(table, work, root_total, root_key))
+            height = _split_node(table, work, batch, height, start, size, total, key, link)
+    if (table.regression or not table.bootstrap) and batch.used[SPLITS] == root:
+        add_bare_root(batch, leaf_link(table, work, root_total, root_key))
     return True
 
 
@@ -104,11 +105,11 @@ def _put(work: Any, height: int, fields: tuple[int, int, int, int, int]) -> None
 
 @inlined
 def _split_node(
-    table: Any, work: Any, grove: Any, height: int, start: int, size: int, total: int, key: int, link: int
+    table: Any, work: Any, batch: Any, height: int, start: int, size: int, total: int, key: int, link: int
 ) -> int:
     """Replace the top node of the stack by those of its children that may be split. Returns the new top."""
     bag = bag_at(work, start, size)
-    move_in_if_small(table, work, bag)
+    cache_if_small(table, work, bag)
     draw_columns(table, work, key)
     best = search(table, work, height, bag, total)
     if not was_found(best):
@@ -117,13 +118,13 @@ def _split_node(
     column = work.drawn[turn]
     start += table.row_count if start < table.row_count else -table.row_count
     span = work.spans[height * table.column_count + column]
-    left_size, rule = partition(table, work, grove, column, span, cut, bag, bag_at(work, start, size))
-    links = add_split(grove, link, column, rule)
+    left_size, rule = partition(table, work, batch, column, span, cut, bag, bag_at(work, start, size))
+    links = add_split(batch, link, column, rule)
     left = (start, left_size, left_total, derive(key, LEFT_CHILD), links)
     right = (start + left_size, size - left_size, total - left_total, derive(key, LEFT_CHILD + 1), links + 1)
     # Every node is a leaf until it is split.
-    grove.links[links] = leaf_link(table, work, left[2], left[3])
-    grove.links[links + 1] = leaf_link(table, work, right[2], right[3])
+    batch.links[links] = leaf_link(table, work, left[2], left[3])
+    batch.links[links + 1] = leaf_link(table, work, right[2], right[3])
     smaller, larger = (left, right) if 2 * left_size < size else (right, left)
     return _stack_children(table, work, height, smaller, larger)
 
@@ -136,7 +137,7 @@ def _stack_children(table: Any, work: Any, height: int, smaller: Any, larger: An
     if not (keep_smaller or keep_larger):
         return height - 1
     top = height + keep_larger
-    if larger[1] > table.twig_size:
+    if larger[1] > table.small_size:
         histograms = advance(work.histograms, top * table.bin_count)
         count_tracked(table, work, bag_at(work, smaller[0], smaller[1]), histograms)
         if keep_larger:

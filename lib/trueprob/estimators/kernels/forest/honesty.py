@@ -6,43 +6,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
-from trueprob.estimators.kernels.forest.layout import VOTE, Grove
-from trueprob.estimators.kernels.forest.leaves import IN_BAG, find_leaves
+from trueprob.estimators.kernels.forest.layout import VOTE, TreeBatch
+from trueprob.estimators.kernels.forest.leaves import IN_BAG, OutOfBag, find_leaves
 from trueprob.estimators.kernels.forest.rules import CERTAIN, share_score
 
 
 def count_out_of_bag(
-    groves: list[Grove],
+    batches: list[TreeBatch],
     values: NDArray[np.float64],
     level_counts: NDArray[np.int64],
     events: NDArray[np.int64],
-) -> list[NDArray[np.int32]]:
-    """For each grove, the out-of-bag rows that take each link, as [split, field of the links, class]."""
-    counts = [np.zeros((*grove.links.shape, 2), np.int32) for grove in groves]
-    for number, rows, places in find_leaves(groves, values, level_counts, out_of_bag=True):
-        np.add.at(counts[number].reshape(-1), (2 * places + events[rows])[places != IN_BAG], np.int32(1))
-    for grove, own in zip(groves, counts, strict=True):
-        _sum_upwards(grove.links, own)
+    weights: NDArray[Any],
+    out_of_bag: OutOfBag,
+) -> list[NDArray[Any]]:
+    """For each batch, the weight of out-of-bag rows on each link, as [split, field of the links, class]."""
+    counts = [np.zeros((*batch.links.shape, 2), weights.dtype) for batch in batches]
+    for number, rows, places in find_leaves(batches, values, level_counts, out_of_bag=out_of_bag):
+        asked = places != IN_BAG
+        added = np.broadcast_to(weights[rows], places.shape)[asked]
+        np.add.at(counts[number].reshape(-1), (2 * places + events[rows])[asked], added)
+    for batch, own in zip(batches, counts, strict=True):
+        _sum_upwards(batch.links, own)
     return counts
 
 
 def with_honest_leaves(
-    groves: list[Grove],
-    counts: list[NDArray[np.int32]],
-    events: NDArray[np.int64],
+    batches: list[TreeBatch],
+    counts: list[NDArray[Any]],
+    whole_table: NDArray[Any],
     leaf_rule: int,
     left_out: tuple[int, int] = (0, 0),
-) -> list[Grove]:
+) -> list[TreeBatch]:
     """The same trees with new scores. Every node first gives up `left_out` rows of the two classes."""
-    whole_table = np.bincount(events, minlength=2)
-    honest = [grove._replace(links=grove.links.copy()) for grove in groves]
-    for grove, own in zip(honest, counts, strict=True):
-        _score_downwards(grove.links, own, whole_table, left_out, leaf_rule, np.full(len(own), -1))
+    honest = [batch._replace(links=batch.links.copy()) for batch in batches]
+    for batch, own in zip(honest, counts, strict=True):
+        _score_downwards(batch.links, own, whole_table, left_out, leaf_rule, np.full(len(own), -1))
     return honest
 
 
 @entry_point
-def _sum_upwards(links: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
+def _sum_upwards(links: NDArray[np.int32], counts: NDArray[Any]) -> None:
     for split in range(len(links) - 1, -1, -1):  # a split is stored after its parent
         for side in range(2):
             child = links[split, side]
@@ -54,8 +57,8 @@ def _sum_upwards(links: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
 @entry_point
 def _score_downwards(
     links: NDArray[np.int32],
-    counts: NDArray[np.int32],
-    whole_table: NDArray[np.int64],
+    counts: NDArray[Any],
+    whole_table: NDArray[Any],
     left_out: tuple[int, int],
     leaf_rule: int,
     split_scores: NDArray[np.int64],

@@ -23,8 +23,8 @@ BAND = 5 * LANES
 BANDS_PER_DRAWN = 3
 """Every node pays for all tracked columns, so they may fill only so many bands for each column drawn."""
 
-NURSERY_ROWS = 4096
-"""The spare rows of `nursery`. Only a table of over eight times as many gains from having them."""
+CACHED_ROWS = 4096
+"""The spare rows of `row_cache`. Only a table of over eight times as many gains from having them."""
 
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
@@ -43,8 +43,9 @@ class Table(NamedTuple):
     nodesize: int
     leaf_rule: int  # a position in `LEAF_RULES`
     regression: bool
+    bootstrap: bool  # if not, `single_draws` already holds the tree's bag
     event_share: float
-    twig_size: int  # the largest node that `twigs` takes over
+    small_size: int  # the largest node that `small_subtrees` takes over
     values: NDArray[np.float64]  # [column, row]
     codes: NDArray[Any]  # [column, row]
     spans: NDArray[np.int64]
@@ -65,7 +66,7 @@ class Work(NamedTuple):
     codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
     marks: NDArray[np.uint16]
     originals: NDArray[np.uint32]  # the training row that each row is, or is a copy of
-    deck: NDArray[np.int64]
+    pool: NDArray[np.int64]
     drawn: NDArray[np.int64]
     pending: NDArray[np.int64]  # [height in the stack, field]
     spans: NDArray[np.int64]  # [height, column]
@@ -76,12 +77,12 @@ class Work(NamedTuple):
     earlier: NDArray[np.int64]  # bits set in the words before each word of `occupied`
     level_keys: NDArray[Any]
     sorted_levels: NDArray[np.int64]
-    twig_codes: NDArray[Any]  # [column, lane]
-    twig_keys: NDArray[Any]  # [column, lane]
-    twig_pending: NDArray[np.int64]
+    lane_codes: NDArray[Any]  # [column, lane]
+    lane_keys: NDArray[Any]  # [column, lane]
+    lane_pending: NDArray[np.int64]
 
 
-class Grove(NamedTuple):
+class TreeBatch(NamedTuple):
     """Some finished trees. Only splits are stored: a link below zero is a leaf, and holds its score."""
 
     roots: NDArray[np.int32]
@@ -111,6 +112,11 @@ def _mark_bins(bins: NDArray[np.int64], bin_count: int) -> NDArray[np.uint16]:
     return np.ascontiguousarray(marks.reshape(-1, BAND // LANES, row_count).transpose(0, 2, 1))
 
 
+def most_draws(row_count: int) -> int:
+    """The size of the largest bag that may be given in place of the bootstrap."""
+    return max(2 * row_count, SHORT_LIMIT - 1)
+
+
 def make_table(
     values: NDArray[np.float64],
     level_counts: NDArray[np.int64],
@@ -119,11 +125,14 @@ def make_table(
     nodesize: int,
     leaf: str,
     regression: bool,
+    event_share: float,
+    bootstrap: bool,
 ) -> Table:
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
-    padded_rows = row_count + (NURSERY_ROWS if row_count > 8 * NURSERY_ROWS else 0)
-    short = max(padded_rows, column_count, level_counts.max()) < SHORT_LIMIT
+    padded_rows = row_count + (CACHED_ROWS if row_count > 8 * CACHED_ROWS else 0)
+    draws = row_count if bootstrap else most_draws(row_count)
+    short = max(padded_rows, draws, column_count, level_counts.max()) < SHORT_LIMIT
     code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
     by_column = np.array(values.T, dtype=np.float64, order="C")
     codes = np.empty(by_column.shape, code_type)
@@ -142,8 +151,9 @@ def make_table(
         nodesize=min(nodesize, row_count),
         leaf_rule=LEAF_RULES.index(leaf),
         regression=regression,
-        event_share=float(events.mean()),
-        twig_size=LANES if level_counts.max() <= MASK_LEVELS else 0,
+        bootstrap=bootstrap,
+        event_share=event_share,
+        small_size=LANES if level_counts.max() <= MASK_LEVELS else 0,
         values=by_column,
         codes=codes,
         spans=spans,
@@ -169,7 +179,7 @@ def make_work(table: Table) -> Work:
         codes=np.pad(table.codes, [(0, 0), spare_rows]),
         marks=np.pad(table.marks, [(0, 0), spare_rows, (0, 0)]),
         originals=np.arange(table.padded_rows, dtype=np.uint32),
-        deck=np.arange(table.column_count),
+        pool=np.arange(table.column_count),
         drawn=np.zeros(table.mtry, np.int64),
         pending=np.zeros((height, PENDING_FIELDS), np.int64),
         spans=np.zeros((height, table.column_count), np.int64),
@@ -180,15 +190,15 @@ def make_work(table: Table) -> Work:
         earlier=np.zeros(widest // 64 + 1, np.int64),
         level_keys=np.zeros(table.first_keys[-1], tally_type),
         sorted_levels=np.zeros(widest, np.int64),
-        twig_codes=np.zeros((table.column_count, LANES), tally_type),
-        twig_keys=np.zeros((table.column_count, LANES), tally_type),
-        twig_pending=np.zeros((LANES + 1, PENDING_FIELDS), np.int64),
+        lane_codes=np.zeros((table.column_count, LANES), tally_type),
+        lane_keys=np.zeros((table.column_count, LANES), tally_type),
+        lane_pending=np.zeros((LANES + 1, PENDING_FIELDS), np.int64),
     )
 
 
-def make_grove(trees: int, capacity: int) -> Grove:
+def make_batch(trees: int, capacity: int) -> TreeBatch:
     """Room for so many trees, with `capacity` splits and as many listed levels between them."""
-    return Grove(
+    return TreeBatch(
         roots=np.empty(trees, np.int32),
         bag_keys=np.empty(trees, np.int64),
         links=np.empty((capacity, 3), np.int32),

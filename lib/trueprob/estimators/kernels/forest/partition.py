@@ -19,8 +19,8 @@ from trueprob.estimators.kernels.forest.lanes import (
     where,
 )
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
-from trueprob.estimators.kernels.forest.nursery import column_codes
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, half_width
+from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import LISTED, between_rows, falls_left, mask_rule
 from trueprob.estimators.kernels.forest.tallies import Bag
 
@@ -87,7 +87,7 @@ def _split_by_list(
     bag: Bag,
     target: Bag,
     work: Any,
-    grove: Any,
+    batch: Any,
 ) -> tuple[int, int]:
     """As `_split_by_mask`, for a factor with too many levels for a mask. It may have been renumbered.
 
@@ -101,20 +101,20 @@ def _split_by_list(
             goes_left |= (keys[codes[row]] <= keys[cut]) << lane
             work.below[codes[row]] = levels[work.originals[row]]
         left_size = _move(bag, start, goes_left, target, left_size)
-    rule, count = grove.used[LISTED], 0
+    rule, count = batch.used[LISTED], 0
     list_right = table.regression and falls_left(table.event_share, keys, span, cut)
     for code in range(span):
         if keys[code] < ABSENT and (keys[code] > keys[cut]) == list_right:
             count += 1
-            grove.level_lists[rule + count] = work.below[code]
-    grove.level_lists[rule] = count
-    grove.used[LISTED] = rule + count + 1
+            batch.level_lists[rule + count] = work.below[code]
+    batch.level_lists[rule] = count
+    batch.used[LISTED] = rule + count + 1
     return left_size, ~rule if list_right else rule
 
 
 @inlined
 def partition(
-    table: Any, work: Any, grove: Any, column: int, span: int, cut: int, bag: Bag, target: Bag
+    table: Any, work: Any, batch: Any, column: int, span: int, cut: int, bag: Bag, target: Bag
 ) -> tuple[int, int]:
     """Move the rows to their sides of the cut. Returns the size of the left side and the rule."""
     codes, level_count = column_codes(table, work, column), table.level_counts[column]
@@ -123,4 +123,4 @@ def partition(
     keys = advance(work.level_keys, table.first_keys[column])
     if level_count <= MASK_LEVELS:
         return _split_by_mask(table, column, codes, keys, span, cut, bag, target)
-    return _split_by_list(table, column, codes, keys, span, cut, bag, target, work, grove)
+    return _split_by_list(table, column, codes, keys, span, cut, bag, target, work, batch)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
 from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, as_mask, filled, load, store, where
-from trueprob.estimators.kernels.forest.layout import Grove
+from trueprob.estimators.kernels.forest.layout import TreeBatch
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, prefetch, signed
 from trueprob.estimators.kernels.forest.row_sets import (
     BLOCK_ROWS,
@@ -31,31 +31,33 @@ class _Walk(NamedTuple):
     votes: NDArray[np.int32]
 
 
-def count_votes(groves: list[Grove], values: NDArray[np.float64], level_counts: NDArray[np.int64]) -> Any:
+def count_votes(
+    batches: list[TreeBatch], values: NDArray[np.float64], level_counts: NDArray[np.int64]
+) -> Any:
     """For each row, the number of trees that vote for the event."""
     votes = np.empty(len(values))
     splits, sets = np.empty(2 * WIDEST, np.int64), np.empty((2 * WIDEST, LANES), np.int64)
     for rows in rows_by_block(values):
         block = make_block(values[rows], level_counts)
         walk = _Walk(splits, sets, first_rows(len(rows)), np.zeros(BLOCK_ROWS, np.int32))
-        for grove in groves:
-            _add_votes(grove, block, walk)
+        for batch in batches:
+            _add_votes(batch, block, walk)
         votes[rows] = walk.votes[: block.row_count]
     return votes
 
 
 @entry_point
-def _add_votes(grove: Grove, block: Block, arrays: _Walk) -> None:
+def _add_votes(batch: TreeBatch, block: Block, arrays: _Walk) -> None:
     walk = as_pointers(arrays)
-    for root in grove.roots:
-        store(walk.sets, 0, _voters(as_pointers(grove), as_pointers(block), walk, root))
+    for root in batch.roots:
+        store(walk.sets, 0, _voters(as_pointers(batch), as_pointers(block), walk, root))
         for start in range(0, BLOCK_ROWS, LANES):
             votes = load(walk.votes, start)
             store(walk.votes, start, where(as_mask(walk.sets[start >> 6] >> (start & 63)), votes + 1, votes))
 
 
 @inlined
-def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
+def _voters(batch: Any, block: Any, walk: Any, root: int) -> Any:
     """The rows for which this tree votes for the event. Depth by depth, no split waits for the last."""
     walk.splits[0] = root
     store(walk.sets, 0, load(walk.everyone, 0))
@@ -64,20 +66,20 @@ def _voters(grove: Any, block: Any, walk: Any, root: int) -> Any:
         next_start = next_stop = WIDEST - start
         for place in range(start, stop):
             split, members = walk.splits[place], advance(walk.sets, place * LANES)
-            links = advance(grove.links, split * LINK_FIELDS)
-            right = going_right(block, grove, links[COLUMN], grove.rules[split], members)
-            voters, next_stop = _arrive(grove, walk, links[0], load(members, 0) - right, voters, next_stop)
-            voters, next_stop = _arrive(grove, walk, links[1], right, voters, next_stop)
+            links = advance(batch.links, split * LINK_FIELDS)
+            right = going_right(block, batch, links[COLUMN], batch.rules[split], members)
+            voters, next_stop = _arrive(batch, walk, links[0], load(members, 0) - right, voters, next_stop)
+            voters, next_stop = _arrive(batch, walk, links[1], right, voters, next_stop)
         start, stop = next_start, next_stop
     return voters
 
 
 @inlined
-def _arrive(grove: Any, walk: Any, link: int, members: Any, voters: Any, place: int) -> tuple[Any, int]:
+def _arrive(batch: Any, walk: Any, link: int, members: Any, voters: Any, place: int) -> tuple[Any, int]:
     """Queue a split that has rows, or take a leaf's vote, without a branch."""
     walk.splits[place] = link
-    prefetch(advance(grove.links, link * LINK_FIELDS))
-    prefetch(advance(grove.rules, link))
+    prefetch(advance(batch.links, link * LINK_FIELDS))
+    prefetch(advance(batch.rules, link))
     store(walk.sets, place * LANES, members)
     return voters | (members & -signed(is_event_leaf(link))), place + (
         (link >= 0) & (as_bits(members > 0) != 0)

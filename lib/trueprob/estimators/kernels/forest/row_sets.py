@@ -114,7 +114,7 @@ def _add_row(sets: Any, index: int, row: int) -> None:
 
 
 @inlined
-def going_right(block: Any, grove: Any, column: int, rule: int, members: Any) -> Any:
+def going_right(block: Any, batch: Any, column: int, rule: int, members: Any) -> Any:
     """The members of the set at this pointer that a split sends right."""
     sets, level_count = advance(block.sets, column * block.column_words), block.level_counts[column]
     if level_count == 0:
@@ -125,7 +125,7 @@ def going_right(block: Any, grove: Any, column: int, rule: int, members: Any) ->
         return load(members, 0) & load(sets, rank * LANES)
     if level_count > MASK_LEVELS:
         levels = advance(block.values, column * block.row_count)
-        unlisted = _unlisted(levels, grove.level_lists, max(rule, ~rule), members)
+        unlisted = _unlisted(levels, batch.level_lists, max(rule, ~rule), members)
         return load(members, 0) - unlisted if rule < 0 else unlisted
     right = filled(sets, 0)
     for first in range(0, level_count + 1, _RUN):

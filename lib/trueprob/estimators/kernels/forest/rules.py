@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from trueprob.estimators.kernels.forest.chance import TIED_VOTE, draw_below
 from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import ABSENT, ALL_SUBSETS_LEVELS
 from trueprob.estimators.kernels.forest.layout import LAPLACE, VOTE
 from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.forest.random_draws import TIED_VOTE, draw_below
 from trueprob.estimators.kernels.forest.tallies import draws_and_events
 
-SPLITS, LISTED = range(2)  # the entries of `Grove.used`
+SPLITS, LISTED = range(2)  # the entries of `TreeBatch.used`
 LINK_FIELDS, COLUMN = 3, 2
 
 NO_COLUMN = -1
@@ -67,19 +67,19 @@ def between_rows(work: Any, low_row: int, high_row: int) -> int:
 
 
 @inlined
-def set_thresholds(table: Any, grove: Any, first_split: int) -> None:
+def set_thresholds(table: Any, batch: Any, first_split: int) -> None:
     """Make each number's rule the bits of its midpoint; larger values go right.
 
     The values are seldom in the processor's cache, and in a pass of its own no read waits for another.
     """
-    for split in range(first_split, grove.used[SPLITS]):
-        column, rule = grove.links[split * LINK_FIELDS + COLUMN], grove.rules[split]
+    for split in range(first_split, batch.used[SPLITS]):
+        column, rule = batch.links[split * LINK_FIELDS + COLUMN], batch.rules[split]
         is_number = -signed(table.level_counts[column] == 0)  # all bits or none, to do without a branch
         values, rows = advance(table.values, column * table.row_count), rule & is_number
         low, high = values[rows >> 32], values[rows & 0xFFFFFFFF]
         middle = low / 2 + high / 2
         threshold = np.float64(middle if middle < high else low).view(np.int64)
-        grove.rules[split] = (threshold & is_number) | (rule & ~is_number)
+        batch.rules[split] = (threshold & is_number) | (rule & ~is_number)
 
 
 @subroutine
@@ -110,18 +110,18 @@ def mask_rule(
 
 
 @inlined
-def add_split(grove: Any, link: int, column: int, rule: int) -> Any:
+def add_split(batch: Any, link: int, column: int, rule: int) -> Any:
     """Store a split and point `link` at it. Returns the place of its left link; the right one follows."""
-    split = grove.used[SPLITS]
-    grove.used[SPLITS] = split + 1
-    grove.links[link] = split
-    grove.links[split * LINK_FIELDS + COLUMN] = column
-    grove.rules[split] = rule
+    split = batch.used[SPLITS]
+    batch.used[SPLITS] = split + 1
+    batch.links[link] = split
+    batch.links[split * LINK_FIELDS + COLUMN] = column
+    batch.rules[split] = rule
     return split * LINK_FIELDS
 
 
 @inlined
-def add_bare_root(grove: Any, leaf: int) -> None:
+def add_bare_root(batch: Any, leaf: int) -> None:
     """Store a tree that is only this leaf."""
-    links = add_split(grove, grove.used[SPLITS] * LINK_FIELDS, NO_COLUMN, 0)
-    grove.links[links] = grove.links[links + 1] = leaf
+    links = add_split(batch, batch.used[SPLITS] * LINK_FIELDS, NO_COLUMN, 0)
+    batch.links[links] = batch.links[links + 1] = leaf

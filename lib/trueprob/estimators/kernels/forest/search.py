@@ -18,8 +18,8 @@ from trueprob.estimators.kernels.forest.lanes import (
     where,
 )
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
-from trueprob.estimators.kernels.forest.nursery import column_codes
 from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.tallies import Bag
 
 SPARSE = 3

@@ -14,11 +14,14 @@ from trueprob.estimators.kernels.multiway.nodes import (
     as_index,
     attach,
     borrowing_kernel,
-    deal,
     enlarged,
-    plant,
+    new_tree,
+    partition,
 )
 from trueprob.estimators.kernels.multiway.ranks import Ranked, Tally, last_up_to
+
+MOST_FRACTIONAL = 300_000
+"""The most children that a random tree's nodes of less than one row may have between them."""
 
 
 @kernel
@@ -26,7 +29,7 @@ def grow_by_gain(
     table: Ranked, tally: Tally, cases: Cases, averaged: NDArray[np.bool_], like_j48: bool
 ) -> Nodes:
     """C4.5's tree before collapsing. Only the `averaged` columns count towards the average gain."""
-    nodes, size = plant(cases), as_index(1)
+    nodes, size = new_tree(cases), as_index(1)
     in_training = _values_in_training(table, cases)
     scores = np.empty((len(table.columns), 3))
     waiting = [(as_index(0), cases)]
@@ -43,13 +46,13 @@ def grow_by_gain(
         if branches == 0:
             limit = scores[column, 2] + (TOLERANCE if like_j48 else 0.0)
             branches, threshold = 2, _largest_value_up_to(table, in_training, column, limit)
-        dealt, bounds, counts = deal(table.columns[column], threshold, branches, cases)
+        by_branch, bounds, counts = partition(table.columns[column], threshold, branches, cases)
         if size + branches > len(nodes):
             nodes = enlarged(nodes, size + branches)
         attach(nodes, size, index, column, threshold, counts)
         for branch in range(branches):
             if bounds[branch + 1] > bounds[branch]:
-                waiting.append((size + branch, dealt[bounds[branch] : bounds[branch + 1]]))
+                waiting.append((size + branch, by_branch[bounds[branch] : bounds[branch + 1]]))
         size += branches
     return nodes[:size]
 
@@ -78,18 +81,25 @@ def grow_at_random(
     level_counts: Integers,
     cases: Cases,
     depth_limit: int,
+    minsplit: int,
     cut_at_row: bool,
     rng: np.random.Generator,
 ) -> Nodes:
-    """A random decision tree. The class only stops growth, in a pure node, where no test could matter."""
-    nodes, size = plant(cases), as_index(1)
+    """A random decision tree, or no nodes at all if it passes `MOST_FRACTIONAL`.
+
+    The class only stops growth, in a pure node, where no test could matter.
+    """
+    nodes, size = new_tree(cases), as_index(1)
     path = np.empty(depth_limit, np.int64)
-    candidates = np.arange(len(columns))
+    candidates, fractional = np.arange(len(columns)), 0
     if min(nodes[0]["others"], nodes[0]["events"]) == 0:
         return nodes[:size]
     waiting = [(as_index(0), as_index(0), cases)]
     while waiting:
         index, depth, cases = waiting.pop()
+        weight = nodes[index]["others"] + nodes[index]["events"] + TOLERANCE
+        if weight < minsplit:
+            continue
         column, threshold = _draw_test(
             columns, level_counts, cases, path[:depth], candidates, cut_at_row, rng
         )
@@ -97,13 +107,16 @@ def grow_at_random(
             continue
         path[depth] = column
         branches = level_counts[column] if level_counts[column] else 2
-        dealt, bounds, counts = deal(columns[column], threshold, branches, cases)
+        fractional += branches if weight < 1 else 0
+        if fractional > MOST_FRACTIONAL:
+            return nodes[:0]
+        by_branch, bounds, counts = partition(columns[column], threshold, branches, cases)
         if size + branches > len(nodes):
             nodes = enlarged(nodes, size + branches)
         attach(nodes, size, index, column, threshold, counts)
         for branch in range(branches):
             if depth + 1 < depth_limit and min(counts[branch, 0], counts[branch, 1]) > 0:
-                waiting.append((size + branch, depth + 1, dealt[bounds[branch] : bounds[branch + 1]]))
+                waiting.append((size + branch, depth + 1, by_branch[bounds[branch] : bounds[branch + 1]]))
         size += branches
     return nodes[:size]
 

@@ -1,4 +1,4 @@
-"""A multiway tree as one array of nodes, and how weighted rows are dealt to a node's branches."""
+"""A multiway tree as one array of nodes, and how weighted rows are sent down a node's branches."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -54,7 +54,7 @@ def branch_of(value: float, threshold: float) -> int:
 
 
 @kernel
-def plant(cases: Cases) -> Nodes:
+def new_tree(cases: Cases) -> Nodes:
     """Room for a tree, with the root counted."""
     nodes = np.empty(64, NODE)
     root = nodes[0]
@@ -67,10 +67,12 @@ def plant(cases: Cases) -> Nodes:
 
 
 @kernel
-def deal(values: Floats, threshold: float, branches: int, cases: Cases) -> tuple[Cases, Integers, Floats]:
+def partition(
+    values: Floats, threshold: float, branches: int, cases: Cases
+) -> tuple[Cases, Integers, Floats]:
     """Sort cases by branch. One with a missing value goes down every used branch with part of its weight.
 
-    `values` is the tested column. Returns the dealt cases, each branch's bounds among them, and each branch's
+    `values` is the tested column. Returns the sorted cases, each branch's bounds among them, and each branch's
     weight by class.
     """
     bounds = np.zeros(branches + 1, np.int64)
@@ -91,7 +93,7 @@ def deal(values: Floats, threshold: float, branches: int, cases: Cases) -> tuple
         known = bounds[branch + 1]
         bounds[branch + 1] = total
         total += known + unknown if known else 0
-    dealt = np.empty(total, CASE)
+    by_branch = np.empty(total, CASE)
     shares = np.empty(branches if unknown else 0)
     for branch in range(len(shares)):
         shares[branch] = (counts[branch, 0] + counts[branch, 1]) / known_weight
@@ -99,16 +101,16 @@ def deal(values: Floats, threshold: float, branches: int, cases: Cases) -> tuple
     for case in cases:
         branch = branch_of(values[case["row"]], threshold)
         if branch >= 0:
-            dealt[bounds[branch + 1]] = case
+            by_branch[bounds[branch + 1]] = case
             bounds[branch + 1] += 1
             continue
         for branch in range(branches):
             if shares[branch] > 0:
-                dealt[bounds[branch + 1]] = case
-                dealt[bounds[branch + 1]]["weight"] *= shares[branch]
+                by_branch[bounds[branch + 1]] = case
+                by_branch[bounds[branch + 1]]["weight"] *= shares[branch]
                 counts[branch, case["event"]] += case["weight"] * shares[branch]
                 bounds[branch + 1] += 1
-    return dealt, bounds, counts
+    return by_branch, bounds, counts
 
 
 @kernel

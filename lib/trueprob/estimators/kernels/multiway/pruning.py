@@ -3,7 +3,7 @@
 import numpy as np
 
 from trueprob.estimators.kernels.jit import kernel
-from trueprob.estimators.kernels.multiway.nodes import TOLERANCE, Cases, Floats, Nodes, as_index, deal
+from trueprob.estimators.kernels.multiway.nodes import TOLERANCE, Cases, Floats, Nodes, as_index, partition
 
 _CONFIDENCE = 0.25
 # Release 8 interpolates the normal quantile in a short table; J48 computes it.
@@ -56,13 +56,13 @@ def _charge_if_raised(nodes: Nodes, top: int, columns: Floats, cases: Cases, lik
     while waiting:
         index, cases = waiting.pop()
         node = nodes[index]
-        dealt, bounds, counts = deal(
+        by_branch, bounds, counts = partition(
             columns[node["column"]], node["threshold"], as_index(node["branches"]), cases
         )
         for branch in range(len(counts)):
             child = node["first_child"] + branch
             if nodes[child]["branches"]:
-                waiting.append((child, dealt[bounds[branch] : bounds[branch + 1]]))
+                waiting.append((child, by_branch[bounds[branch] : bounds[branch + 1]]))
             else:
                 charge += leaf_charge(counts[branch, 0], counts[branch, 1], like_j48)
     return charge
@@ -93,11 +93,11 @@ def prune_tree(nodes: Nodes, columns: Floats, cases: Cases, like_j48: bool) -> N
             continue
         if not children_pruned:
             waiting.append((index, cases, True))
-            dealt, bounds, counts = deal(columns[node["column"]], node["threshold"], branches, cases)
+            by_branch, bounds, counts = partition(columns[node["column"]], node["threshold"], branches, cases)
             for branch in range(branches):
                 nodes[first + branch]["others"] = counts[branch, 0]
                 nodes[first + branch]["events"] = counts[branch, 1]
-                waiting.append((first + branch, dealt[bounds[branch] : bounds[branch + 1]], False))
+                waiting.append((first + branch, by_branch[bounds[branch] : bounds[branch + 1]], False))
             continue
 
         as_subtree = charges[first : first + branches].sum()

@@ -6,7 +6,6 @@ very ones that `search` and `partition` would give.
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.chance import LEFT_CHILD, derive, draw_columns
 from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.gini import keep_better, no_cut, share_keys, was_found, winner
 from trueprob.estimators.kernels.forest.lanes import (
@@ -20,21 +19,22 @@ from trueprob.estimators.kernels.forest.lanes import (
     where,
 )
 from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS
-from trueprob.estimators.kernels.forest.nursery import column_codes
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, lowest_bit, signed
+from trueprob.estimators.kernels.forest.random_draws import LEFT_CHILD, derive, draw_columns
+from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import add_split, between_rows, leaf_link, mask_rule, may_split
 from trueprob.estimators.kernels.forest.tallies import Bag
 
 
 @inlined
-def grow_twig(table: Any, work: Any, grove: Any, bag: Bag, total: int, key: int, link: int) -> None:
+def grow_small_subtree(table: Any, work: Any, batch: Any, bag: Bag, total: int, key: int, link: int) -> None:
     """Grow the whole subtree of a node that may be split."""
     _fill_lanes(table, work, bag)
     _put(work, 0, (1 << bag.size) - 1, total, key, link)
     height = 1
     while height:
         height -= 1
-        node = advance(work.twig_pending, height * PENDING_FIELDS)
+        node = advance(work.lane_pending, height * PENDING_FIELDS)
         members, total, key, link = node[0], node[1], node[2], node[3]
         draw_columns(table, work, key)
         best = _search(table, work, bag, members, total)
@@ -42,11 +42,11 @@ def grow_twig(table: Any, work: Any, grove: Any, bag: Bag, total: int, key: int,
             continue
         turn, cut, left_total = winner(best)
         left, rule = _split(table, work, work.drawn[turn], cut, bag, members)
-        links = add_split(grove, link, work.drawn[turn], rule)
+        links = add_split(batch, link, work.drawn[turn], rule)
         for side in range(2):
             child, tally = (members ^ left, total - left_total) if side else (left, left_total)
             child_key = derive(key, LEFT_CHILD + side)
-            grove.links[links + side] = leaf_link(table, work, tally, child_key)
+            batch.links[links + side] = leaf_link(table, work, tally, child_key)
             _put(work, height, child, tally, child_key, links + side)
             height += may_split(table, work, count_bits(child), tally)
 
@@ -56,12 +56,12 @@ def _fill_lanes(table: Any, work: Any, bag: Bag) -> None:
     for lane in range(bag.size):
         row = signed(bag.rows[lane])
         for column in range(table.column_count):
-            work.twig_codes[column * LANES + lane] = column_codes(table, work, column)[row]
+            work.lane_codes[column * LANES + lane] = column_codes(table, work, column)[row]
 
 
 @inlined
 def _put(work: Any, height: int, members: int, total: int, key: int, link: int) -> None:
-    node = advance(work.twig_pending, height * PENDING_FIELDS)
+    node = advance(work.lane_pending, height * PENDING_FIELDS)
     node[0], node[1], node[2], node[3] = members, total, key, link
 
 
@@ -70,9 +70,9 @@ def _search(table: Any, work: Any, bag: Bag, members: int, total: int) -> Any:
     best = no_cut(work.tallies)
     for turn in range(table.mtry):
         column = work.drawn[turn]
-        keys = codes = advance(work.twig_codes, column * LANES)
+        keys = codes = advance(work.lane_codes, column * LANES)
         if table.level_counts[column]:
-            keys = advance(work.twig_keys, column * LANES)
+            keys = advance(work.lane_keys, column * LANES)
             level_tallies = _sum_equal(bag, codes, members)
             store(keys, 0, share_keys(table, level_tallies, load(codes, 0), table.level_counts[column]))
         best = keep_better(best, _sum_below(bag, keys, members), total, turn, load(codes, 0))
@@ -104,10 +104,10 @@ def _sum_below(bag: Bag, keys: Any, members: int) -> Any:
 @inlined
 def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int) -> tuple[int, int]:
     """The members that go left, and the rule."""
-    codes = load(work.twig_codes, column * LANES)
+    codes = load(work.lane_codes, column * LANES)
     cut_lane = lowest_bit(as_bits(codes == cut) & members)
     if table.level_counts[column]:
-        keys = advance(work.twig_keys, column * LANES)
+        keys = advance(work.lane_keys, column * LANES)
         left = members & ~as_bits(load(keys, 0) > keys[cut_lane])
         left_levels, right_levels = _levels(work, column, left), _levels(work, column, members ^ left)
         return left, mask_rule(table, column, left_levels, right_levels, keys, LANES, cut_lane)
@@ -120,5 +120,5 @@ def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int)
 def _levels(work: Any, column: int, members: int) -> int:
     levels = 0
     for lane in range(LANES):
-        levels |= ((members >> lane) & 1) << (work.twig_codes[column * LANES + lane] & 63)
+        levels |= ((members >> lane) & 1) << (work.lane_codes[column * LANES + lane] & 63)
     return levels

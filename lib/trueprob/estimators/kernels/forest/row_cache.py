@@ -26,7 +26,7 @@ def band_marks(table: Any, work: Any, band: int) -> Any:
 
 
 @inlined
-def move_in_if_small(table: Any, work: Any, bag: Bag) -> None:
+def cache_if_small(table: Any, work: Any, bag: Bag) -> None:
     """Replace the node's rows by copies, if they fit and are not copies already."""
     first = table.row_count
     if bag.size > table.padded_rows - first or bag.rows[0] >= first:

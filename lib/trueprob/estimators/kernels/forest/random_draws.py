@@ -1,7 +1,7 @@
 """Random numbers that depend only on where they are used.
 
 Every tree and every node has a key, and a node's key follows from its parent's. So neither the order in which
-nodes are grown nor a new use of chance changes any other draw.
+nodes are grown nor a new kind of draw changes any other draw.
 """
 
 from typing import Any
@@ -36,11 +36,11 @@ def draw_columns(table: Any, work: Any, key: int) -> None:
     """Put `mtry` different columns into `work.drawn`, by the first steps of a shuffle that is then undone."""
     for turn in range(table.mtry):
         pick = turn + draw_below(table.column_count - turn, key, FIRST_COLUMN + turn)
-        work.drawn[turn] = work.deck[pick]
-        work.deck[pick] = work.deck[turn]
-    # A card first leaves its place by being drawn, so the drawn columns are the places that changed.
+        work.drawn[turn] = work.pool[pick]
+        work.pool[pick] = work.pool[turn]
+    # A column first leaves its place by being drawn, so the drawn columns are the places that changed.
     for turn in range(table.mtry):
-        work.deck[work.drawn[turn]] = work.drawn[turn]
+        work.pool[work.drawn[turn]] = work.drawn[turn]
 
 
 @subroutine
@@ -50,7 +50,7 @@ def draw_bootstrap(table: Any, work: Any, key: int) -> tuple[int, int]:
     for turn in range(table.row_count):
         picks[turn], counts[turn] = draw_below(table.row_count, key, turn), 0
     for turn in range(table.row_count):
-        counts[picks[turn]] += 1
+        counts[signed(picks[turn]) if table.bootstrap else turn] += 1
     size = total = 0
     for row in range(table.row_count):
         counts[row] *= table.single_draws[row]

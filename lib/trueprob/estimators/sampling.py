@@ -1,0 +1,103 @@
+"""How the training rows were sampled: the weight of each, and the subject that it belongs to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """Each row's positive weight, and its subject as a number from 0 up. Either may be None."""
+
+    weights: Floats | None = None
+    groups: NDArray[np.intp] | None = None
+
+    def take(self, rows: NDArray[Any]) -> Sampling:
+        """The same for the rows with these positions, or under this mask. A lone subject is no grouping."""
+        weights = None if self.weights is None else self.weights[rows]
+        if self.groups is None:
+            return Sampling(weights)
+        groups = np.unique(self.groups[rows], return_inverse=True)[1]
+        return Sampling(weights, groups if groups.any() else None)
+
+    def total(self, rows: int) -> float:
+        """The weight of all the rows, given their number."""
+        return float(rows if self.weights is None else self.weights.sum())
+
+    def mean(self, values: NDArray[Any]) -> float:
+        """The weighted mean of a value for each row."""
+        return float(np.average(values, weights=self.weights))
+
+
+PLAIN = Sampling()
+"""Independent rows of equal weight."""
+
+
+def check_weights(sample_weight: ArrayLike | None, rows: int) -> Floats | None:
+    """The weights as floats, or None if every row weighs 1."""
+    if sample_weight is None:
+        return None
+    try:
+        weights = np.array(np.asarray(sample_weight), dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"sample_weight must hold numbers: {error}.") from error
+    weights = np.full(rows, weights) if weights.ndim == 0 else weights
+    _check_length("sample_weight", weights, rows)
+    if not (np.isfinite(weights).all() and weights.min() >= 0):
+        raise ValueError("sample_weight must not be negative, missing or infinite.")
+    if not weights.any():
+        raise ValueError("Every sample_weight is zero; at least one must be positive.")
+    return None if (weights == 1).all() else weights
+
+
+def check_groups(groups: ArrayLike | None, rows: int) -> NDArray[np.intp] | None:
+    """Each row's subject as a number from 0 up, in the order of the sorted labels."""
+    if groups is None:
+        return None
+    labels = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
+    _check_length("groups", labels, rows)
+    codes, subjects = pd.factorize(labels, sort=True)
+    if (codes < 0).any():
+        raise ValueError("groups has missing values; give each row of an unknown subject a label of its own.")
+    if len(subjects) < 2:
+        raise ValueError("groups names only one subject, so none can be held out.")
+    return np.asarray(codes, dtype=np.intp)
+
+
+def quantiles(
+    values: Floats, shares: ArrayLike, weights: Floats | None, method: Literal["lower", "higher", "nearest"]
+) -> Floats:
+    """`numpy.quantile`, as if each value were repeated as often as it weighs."""
+    if weights is None:
+        return np.asarray(np.quantile(values, np.asarray(shares), method=method))
+    order = np.argsort(values)
+    ends = np.cumsum(weights[order] / min(1, weights.min()))
+    rounded = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}[method]
+    positions = rounded((ends[-1] - 1) * np.asarray(shares))
+    return np.asarray(values[order[np.searchsorted(ends[:-1], positions, side="right")]])
+
+
+def median(values: Floats, weights: Floats | None) -> float:
+    """`numpy.median`, weighted in the same way."""
+    if weights is not None:
+        values = np.array(
+            [quantiles(values, 0.5, weights, "lower"), quantiles(values, 0.5, weights, "higher")]
+        )
+    return float(np.median(values))
+
+
+def as_rows(weights: Floats | None) -> Floats | None:
+    """What rows count for against a least number of them: a heavy one as repeats, a light one still as one."""
+    return None if weights is None else np.maximum(weights, 1)
+
+
+def _check_length(name: str, values: NDArray[Any], rows: int) -> None:
+    if values.shape != (rows,):
+        raise ValueError(f"{name} needs one value for each of {rows} rows, but its shape is {values.shape}.")
