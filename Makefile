@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-live test-site test-install lint full-run readme-figure benchmark benchmark-studies environment
+.PHONY: book test test-live test-site test-chapters test-install lint full-run readme-figure benchmark benchmark-studies environment
 
 book: environment
 	$(BIN)/trueprob book
@@ -16,6 +16,10 @@ test-live: environment
 # Needs Chromium, and the book that `make book` built.
 test-site: environment
 	$(BIN)/pytest -n 2 -m site
+
+# Runs every chapter with other parameters, on small data at two replicates.
+test-chapters: environment
+	$(BIN)/pytest -m chapters
 
 # Needs a package index. INSTALL_FROM=wheel leaves out the git address.
 test-install: environment

@@ -7,28 +7,38 @@
 # %% [markdown]
 # # The replication package
 #
-# This page is for the reader who wants to check a number, compute it again, or cite the work.
+# This page is for the reader who wants to check a number, compute it again, or {ref}`cite the work <how-to-cite>`.
 #
 # ## Three depths of checking
 #
 # Rebuild the book
-# : `make book` executes every chapter against the stored results. It needs no download, and confirms that each
-#   table, figure and computed sentence follows from them.
+# : `make book` runs every chapter on the stored results, without a download. The numbers in the prose are filled
+#   in from them, and the build fails if they contradict an assertion that we attached to a claim. This shows that
+#   the book follows from the results. It does not show that the results are right.
 #
 # Check the stored results
 # : `trueprob verify` recomputes one replicate of every stored result from its seeds, and fails if a number has
-#   changed. It skips, by name, the data sets whose files you have not downloaded.
+#   changed. This shows that the results came from this code. It skips, by name, the data sets whose files you have
+#   not downloaded.
 #
 # Compute afresh
-# : Give a chapter another seed, as in `trueprob chapter results -p dataset german -p replicates 50 -p seed 7`,
-#   or give it an empty store with `--store`. The page then says that its numbers were computed now.
+# : Give a chapter another seed, as in `trueprob chapter results -p dataset german -p replicates 50 -p seed 7`.
+#   This shows whether a finding was the luck of our draws. The page then has your tables and figures, and leaves
+#   out our commentary, which was written about ours.
+#
+# None of the three would catch an estimator that is wrong in the same way every time. Against that, the project's
+# tests compare the trees, forests and regressions with R and Weka, wherever those have the same algorithm.
+#
+# Under each chapter's title are the command that reruns it, its source with the assertions, and its notebook. The
+# notebook runs wherever trueprob is installed, in Jupyter or as `papermill german.ipynb out.ipynb -p replicates 20`.
+# Every numbered table has a CSV link, with its numbers unrounded.
 #
 # ## Seeds
 #
-# Every stored result has seed 1. A replicate's outcomes and split come from a generator seeded by a hash of that
-# seed, the study, the data set, the truth and the replicate's number. So all models see the same data, and
-# the numbers do not depend on how many workers ran or in what order. Two of our own studies borrow their draws,
-# so that comparisons are paired: `beyond` has those of `thesis`, and `logistic_curves` those of `pets`.
+# A replicate's outcomes and split come from a generator seeded by a hash of the seed, the study, the data set, the
+# truth and the replicate's number. So all models see the same data, and the numbers do not depend on how many
+# workers ran or in what order. Where we add models to one of the two studies, we borrow that study's draws, so that
+# the comparisons are paired.
 #
 # (regenerating)=
 # ## Regenerating everything
@@ -43,36 +53,54 @@
 # trueprob verify --store fresh --against outputs/results
 # ```
 
-# %%
-from trueprob.book import show
-from trueprob.report import costs, exhibits
+# %% tags=["setup"]
+import pandas as pd
 
-measured = costs.measured()
-table = costs.costs_table(measured)
-show.table(
-    table,
-    "tab-costs",
-    f"""What each study costs in one process of an {measured.processor[0]}. We timed the first replicate of
-    every result, and multiplied to get the time in full. That errs on the high side, since a first replicate pays
-    for set-up that later ones share.""",
-    digits=1,
+from trueprob.book import show
+from trueprob.book.edition import bibtex
+from trueprob.data import CATALOGUE
+from trueprob.paths import project_path
+from trueprob.report.exhibits import THESIS, ZHANG, exhibits
+from trueprob.studies.registry import STUDIES
+
+measured = pd.read_csv(project_path("outputs", "tables", "study_costs.csv"))
+replicates_in_full = measured.study.map(lambda name: STUDIES[name].replicates)
+costs = pd.DataFrame(
+    {
+        "Study": "`" + measured.study + "`",
+        "Replicates in full": replicates_in_full,
+        "CPU seconds a replicate": measured.cpu_seconds,
+        "CPU minutes in full": measured.cpu_seconds * replicates_in_full / 60,
+        "Peak memory (MB)": measured.megabytes,
+    }
 )
-cpu_hours = table["CPU minutes in full"].sum() / 60
-show.text(f"""
-    By {{numref}}`tab-costs`, everything takes at most about {cpu_hours:.0f} CPU hours, which
-    divide among the cores. Each worker needs up to {measured.megabytes.max():,} MB. A run can be interrupted and
-    resumed, or {{doc}}`sent to a cluster </manual/clusters>`.
-""")
+show.table(
+    costs, "tab-costs", f"What each study costs in one process of an {measured.processor[0]}.", digits=1
+)
+
+# %% tags=["numbers"]
+show.glue(hours=costs["CPU minutes in full"].sum() / 60, megabytes=measured.megabytes.max())
 
 # %% [markdown]
+# The studies in {numref}`tab-costs` take about {glue:text}`hours:.0f` CPU hours, which divide among the cores, and a
+# worker needs up to {glue:text}`megabytes:,` MB. The times in full are extrapolated from the first replicate of every
+# result, which also pays for set-up that later ones share. A run can be interrupted and resumed, or
+# {doc}`sent to a cluster </manual/clusters>`.
+#
 # (exhibits)=
 # ## Every table and figure of the two studies
 #
-# Each command below executes and renders the page that holds our version.
+# Look up an exhibit here by the number that its authors gave it. Our version has that number at the head of its
+# caption. This book's own numbers always have a hyphen, so that Table 3-1 is ours and Table 3.1 is the thesis's.
 
-# %%
-for study, author in {exhibits.THESIS: "radatz", exhibits.ZHANG: "zhang"}.items():
-    index = exhibits.index_table(study)
+# %% tags=["setup"]
+for study, author in {THESIS: "radatz", ZHANG: "zhang"}.items():
+    rows = [
+        (one.exhibit, f"{{ref}}`{one.shows} <{one.anchor}>`", f"`{one.command}`")
+        for one in exhibits()
+        if one.study == study
+    ]
+    index = pd.DataFrame(rows, columns=["Theirs", "Ours", "Command that rebuilds it"])
     show.table(
         index, f"tab-exhibits-{author}", f"The {len(index)} exhibits of {{cite:t}}`{study}`, and ours."
     )
@@ -85,9 +113,18 @@ for study, author in {exhibits.THESIS: "radatz", exhibits.ZHANG: "zhang"}.items(
 # checksum; those addresses are third-party copies, which we could not test. We could not confirm any licence at
 # its source. {doc}`/thesis/data` and {doc}`/pets/benchmarks` credit the people who made each set.
 
-# %%
+# %% tags=["setup"]
+availability = pd.DataFrame(
+    {
+        "Data set": f"[{source.title}]({source.url})" if source.url else source.title,
+        "Name": f"`{name}`",
+        "File": "Bundled" if source.bundled else "Download",
+        "Licence": source.licence,
+    }
+    for name, source in CATALOGUE.items()
+)
 show.table(
-    exhibits.availability_table(),
+    availability,
     "tab-availability",
     "The data sets, their names in commands, and their terms.",
     folded="Show the data sets",
@@ -98,11 +135,9 @@ show.table(
 # ## How to cite
 #
 # The questions and the designs belong to the two studies, so cite them first: {cite:t}`radatz2022`, whose journal
-# version is {cite:t}`plante2024`, and {cite:t}`zhang2006`. We are independent of their authors. If you
-# use our numbers or code, add:
-#
-# > The trueprob authors (2026). *Can trees estimate probabilities? A replication of Radatz (2022) and Zhang et
-# > al. (2006).* Software and book.
-#
-# Name the commit that you used, since the project has no DOI. `CITATION.cff` has the same entries for reference
-# managers.
+# version is {cite:t}`plante2024`, and {cite:t}`zhang2006`. We are independent of their authors. If you use our
+# numbers or code, add this entry. The project has no DOI, so the entry names the version and the commit from which
+# these pages were built. `CITATION.cff` in the project serves reference managers.
+
+# %% tags=["setup"]
+print(bibtex())

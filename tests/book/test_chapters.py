@@ -7,7 +7,7 @@ import sys
 import jupytext
 import pytest
 
-from trueprob.book.contents import chapters, page_of, pages, table_of_contents
+from trueprob.book.contents import chapters, page_of, pages, table_of_contents, tags
 from trueprob.book.execution import execute
 from trueprob.errors import InputError
 from trueprob.paths import project_path
@@ -24,8 +24,10 @@ def test_a_chapter_names_its_kernel_and_tags_its_parameters(name):
     notebook = chapters()[name].notebook()
     assert notebook.metadata.kernelspec.name == "python3"
     for cell in notebook.cells:
-        if cell.cell_type == "code" and re.search(r"^(replicates|seed|datasets?) = ", cell.source, re.M):
+        if cell.cell_type == "code" and re.search(r"^(replicates|seed) = \w+( |$)", cell.source, re.M):
             assert cell.metadata.get("tags") == ["parameters"]
+        # Only then is a claim inert under plain papermill.
+        assert ("claims" in tags(cell)) == (cell.cell_type == "raw")
 
 
 def test_a_template_has_a_page_for_each_data_set():

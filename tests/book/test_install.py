@@ -1,6 +1,7 @@
 """The project as a user installs it, used from an empty folder. `make test-install` runs these."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,9 @@ def test_book_chapter_and_audit_work_offline_and_leave_the_package_alone(require
         return (folder / path).read_text(encoding="utf-8")
 
     assert "read from stored results" in page(trueprob("book --out site"))
+    assert re.search(r"Version [\d.]+, commit [0-9a-f]{12}", page("site/replication/package.html"))
+    (notebook,) = folder.glob("site/_downloads/*/german.ipynb")
+    run(environment / "bin" / "papermill", notebook, "german.ipynb", cwd=folder, env=variables)
     assert "TRUEPROB_DATA" in page("site/manual/data.html")
     assert "computed now: 2 replicates, seed 7" in page(
         trueprob("chapter curves -p dataset pima -p replicates 2 -p seed 7")

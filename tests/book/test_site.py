@@ -2,15 +2,20 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import nbformat
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from trueprob.book.contents import entries, table_of_contents
+from trueprob.book.contents import locations, pages, table_of_contents
+from trueprob.book.pages import write_stand_in
 from trueprob.book.printing import find_browser, joined_pages, page_numbers, print_book
 from trueprob.data import CATALOGUE
 from trueprob.paths import output_path, project_path
@@ -19,7 +24,8 @@ from trueprob.report.exhibits import exhibits
 pytestmark = pytest.mark.site
 
 BOOK = output_path("book")
-PAGES = ["index.html", *(f"{entry['file']}.html" for entry, _ in entries(table_of_contents()))]
+PAGES = [f"{location}.html" for location in locations(table_of_contents())]
+CHAPTERS = {f"{page.location}.html": page for page in pages(table_of_contents())}
 PHONE = {"width": 390, "height": 800}
 # Unfilled templates, unread MyST, unread TeX, and numbers that are none.
 LEFTOVERS = re.compile(r"\{[a-z_:.]+\}|```|\*\*|\\[a-z]{3,}|np\.float|\bnan\b|\bTODO\b")
@@ -28,6 +34,17 @@ PROSE = """() => {
     article.querySelectorAll('pre, code, mjx-container, script, style').forEach(part => part.remove());
     return article.textContent;
 }"""
+
+EQUATIONS_ARE_WHOLE = """() => [...document.querySelectorAll('div.math mjx-math')].every(
+    formula => formula.getBoundingClientRect().width <= formula.closest('div.math').clientWidth
+)"""
+LABELS_THAT_SCROLL_AWAY = """() => [...document.querySelectorAll('.pst-scrollable-table-container')].filter(frame => {
+    frame.scrollLeft = frame.scrollWidth;
+    const label = frame.querySelector('td').getBoundingClientRect();
+    return frame.scrollLeft > 0 && (label.left < frame.getBoundingClientRect().left - 1 || label.width > 200);
+}).map(frame => frame.querySelector('table').id)"""
+RAW_MYST = re.compile(r"\{[a-z:]+\}`|(?:```|:::|~~~)\{|^\([\w-]+\)=$|\$\$ \(", re.MULTILINE)
+FORMATTED_NUMBER = r"[-+]?[\d.,]+ ?(%|\([\d.,%]+\)|± ?[\d.]+)|\d+(,\d{3})+"
 
 
 @cache
@@ -40,6 +57,12 @@ def anchors(path):
     return {element["id"] for element in parsed(path).find_all(id=True)}
 
 
+def downloads(page, suffix):
+    return [
+        (BOOK / page).parent / link["href"] for link in parsed(BOOK / page).select(f"a[href$='{suffix}']")
+    ]
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -50,12 +73,15 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A phone's screen. A request to any host is refused, and fails the test."""
+    """A phone's screen. A request to any host is refused, and fails the test, as an error in the console does."""
     context, outside = browser.new_context(viewport=PHONE), []
     context.route(re.compile("^https?:"), lambda route: (outside.append(route.request.url), route.abort()))
+    errors = []
+    context.on("weberror", lambda error: errors.append(error.error.message))
+    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
     yield context.new_page()
     context.close()
-    assert outside == []
+    assert (outside, errors) == ([], [])
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -77,6 +103,8 @@ def test_a_page_renders_whole_on_a_phone(tab, page):
         tab.wait_for_function(
             f"document.querySelectorAll('article .math mjx-container').length >= {formulas}"
         )
+        tab.wait_for_function(EQUATIONS_ARE_WHOLE, timeout=5000)
+    assert tab.evaluate(LABELS_THAT_SCROLL_AWAY) == []
     assert tab.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     faulty = "images => images.filter(image => !image.naturalWidth || !image.alt).map(image => image.src)"
     assert tab.locator("article img").evaluate_all(faulty) == []
@@ -87,20 +115,103 @@ def test_a_page_renders_whole_on_a_phone(tab, page):
     assert [place for place in (project_path(), Path.home()) if f"{place}/" in source] == []
 
 
-def test_search_works_offline(tab):
-    tab.goto(f"{(BOOK / 'search.html').as_uri()}?q=separability")
-    tab.wait_for_selector("#search-results a[href*='pets/separability.html']")
+@pytest.mark.parametrize("page", CHAPTERS)
+def test_a_chapter_offers_its_command_its_source_and_a_notebook_in_plain_markdown(page):
+    assert CHAPTERS[page].command in parsed(BOOK / page).select_one(".take-home").get_text()
+    assert downloads(page, ".py")[0].read_bytes() == CHAPTERS[page].chapter.source.read_bytes()
+    assert parsed(BOOK / page).select(".left-out") == []
+    cells = nbformat.read(downloads(page, ".ipynb")[0], 4).cells
+    prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    prose += [
+        output.get("data", {}).get("text/markdown", "")
+        for cell in cells
+        for output in cell.get("outputs", ())
+    ]
+    assert RAW_MYST.findall("\n".join(prose)) == []
+    assert "default run" in cells[1].source
+    assert [cell.source for cell in cells if re.search(r"^\s*assert ", cell.source, re.MULTILINE)] == []
+
+
+def test_no_notebook_needs_a_variable_of_the_cells_that_it_lacks():
+    notebooks = [downloads(page, ".ipynb")[0] for page in CHAPTERS]
+    subprocess.run(
+        [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", *notebooks], check=True
+    )
+
+
+def test_a_notebook_runs_under_plain_papermill_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    shutil.copy(downloads("thesis/results/iowa.html", ".ipynb")[0], tmp_path)
+    subprocess.run([sys.executable, "-m", "papermill", "iowa.ipynb", "out.ipynb"], cwd=tmp_path, check=True)
+    outputs = [
+        output
+        for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells
+        for output in cell.get("outputs", ())
+    ]
+    shown = "\n".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
+    assert CATALOGUE["iowa"].title in shown
+    assert RAW_MYST.findall(shown) == []
+
+
+@pytest.mark.parametrize("page", CHAPTERS)
+def test_tables_download_as_numbers(page):
+    for file in downloads(page, ".csv"):
+        cells = pd.read_csv(file, dtype=str)
+        assert [column for column in cells if cells[column].str.fullmatch(FORMATTED_NUMBER).any()] == [], (
+            file.name
+        )
+
+
+def test_an_abbreviation_is_linked_to_the_glossary_once():
+    links = [link.get_text() for link in parsed(BOOK / "thesis/results/german.html").select("a.term")]
+    assert {"LG", "LGM", "TM", "Adj RF"} <= set(links)
+    assert len(links) == len(set(links))
+
+
+def search(tab, query):
+    tab.goto(f"{(BOOK / 'search.html').as_uri()}?q={query}")
+    tab.wait_for_function("document.querySelector('.search-summary')?.textContent")
+    return tab.locator("#search-results li a")
+
+
+@pytest.mark.parametrize("word", ["calibration", "nodesize"])
+def test_search_leads_to_a_definition_and_to_marked_passages(tab, word):
+    assert search(tab, word).first.get_attribute("href") == f"glossary.html#term-{word}"
+    tab.locator("#search-results li a:not([href*='#'])").last.click()
+    tab.wait_for_function("""() => [...document.querySelectorAll('article .highlighted')].some(
+        mark => mark.getBoundingClientRect().top > 0 && mark.getBoundingClientRect().bottom < innerHeight
+    )""")
+    assert tab.locator("details.hide .highlighted, .math .highlighted").count() == 0
+
+
+def test_search_ignores_folded_code(tab):
+    assert (
+        "replicates_in_full"
+        in parsed(BOOK / "replication/package.html").select_one("details.hide").get_text()
+    )
+    assert search(tab, "replicates_in_full").count() == 0
+
+
+def test_a_stand_in_leads_on_to_the_same_section_of_the_full_book(tab, tmp_path):
+    built = (BOOK / "replication/package.html").as_uri()
+    write_stand_in(CHAPTERS["replication/package.html"], tmp_path, built)
+    (tmp_path / "replication/package.md").rename(tmp_path / "stand-in.html")
+    tab.goto(f"{(tmp_path / 'stand-in.html').as_uri()}#how-to-cite", wait_until="commit")
+    tab.wait_for_url(f"{built}#how-to-cite")
 
 
 def test_the_pdf_has_every_page_and_exhibit_with_its_mathematics_typeset():
     pdf = print_book(BOOK, find_browser())
-    numbers, pages = page_numbers(pdf), PdfReader(pdf).pages
+    numbers, sheets = (
+        page_numbers(pdf),
+        [" ".join(one.extract_text().split()) for one in PdfReader(pdf).pages],
+    )
     assert {page.removesuffix(".html") for page in PAGES} <= numbers.keys()
     assert {f"{one.page.removesuffix('.html')}:{one.anchor}" for one in exhibits()} <= numbers.keys()
-    design = " ".join(pages[numbers["thesis/design"] - 1].extract_text().split())
-    assert "Aim and mechanism" in design
-    assert re.findall(r"\\[a-z(]|Show the code", design) == []
-    assert re.search(rf"The design\s*{numbers['thesis/design']}\b", " ".join(pages[1].extract_text().split()))
+    assert re.findall(r"\\(?:frac|hat|sum|mathrm)|Show the set-up|Rerun:", " ".join(sheets)) == []
+    assert all(any(part in sheet for sheet in sheets) for part in ("predict_proba(", "Solution", "@misc{"))
+    assert "Glossary" in sheets[numbers["glossary"] - 1]
+    assert re.search(rf"Glossary\s*{numbers['glossary']}\b", sheets[1] + sheets[2])
 
 
 def test_every_link_within_the_pdf_leads_somewhere():
@@ -113,5 +224,7 @@ def test_every_link_within_the_pdf_leads_somewhere():
 def test_an_exhibit_is_a_table_or_figure_of_the_right_data_set(exhibit):
     element = parsed(BOOK / exhibit.page).find(id=exhibit.anchor)
     assert element.name == ("table" if "Table" in exhibit.exhibit else "figure")
+    caption = element.find(["caption", "figcaption"]).get_text()
+    assert re.match(rf"\s*(Table|Figure) \d+-\d+ .*{exhibit.exhibit}, rebuilt", caption, re.DOTALL)
     if exhibit.dataset:
-        assert CATALOGUE[exhibit.dataset].title in element.find(["caption", "figcaption"]).get_text()
+        assert CATALOGUE[exhibit.dataset].title in caption

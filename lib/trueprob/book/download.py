@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from trueprob.book.cells import HIDDEN, LEFT_OUT, exercise_parts, title_first
 from trueprob.book.contents import Page, tags
 from trueprob.book.edition import edition
-from trueprob.book.plain import equation_labels, plain, references
+from trueprob.book.plain import as_code, equation_labels, plain, references
 from trueprob.book.show import METADATA
 
 PYTHON = {
@@ -42,7 +42,7 @@ def notebook_to_download(page: Page, executed: NotebookNode) -> NotebookNode:
 
 
 def _notice(page: Page) -> str:
-    run = "the book's default run" if page.is_default_run else f"one run, `{page.command}`"
+    run = "the book's default run" if page.is_default_run else f"one run, {as_code(page.command)}"
     return (
         f"> This notebook is a page of the book that comes with trueprob ({edition()}), and runs wherever trueprob "
         f"is installed. **The numbers and conclusions in its prose describe {run}.** They do not change when you "

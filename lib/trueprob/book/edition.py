@@ -12,14 +12,15 @@ from trueprob.paths import project_path
 @cache
 def commit() -> str:
     """A wheel has it on file. A checkout with uncommitted changes says so, and a bare copy cannot know."""
+    found = ""
     if (recorded := project_path("COMMIT")).is_file():
-        return recorded.read_text(encoding="utf-8").strip()
-    if not project_path(".git").exists():
-        return "unknown"
-    describe = ["git", "describe", "--always", "--abbrev=12", "--dirty=-modified", "--exclude=*"]
-    return subprocess.run(
-        describe, cwd=project_path(), capture_output=True, text=True, check=True
-    ).stdout.strip()
+        found = recorded.read_text(encoding="utf-8")
+    elif project_path(".git").exists():
+        describe = ["git", "describe", "--always", "--abbrev=12", "--dirty=-modified", "--exclude=*"]
+        found = subprocess.run(
+            describe, cwd=project_path(), capture_output=True, text=True, check=False
+        ).stdout
+    return found.strip() or "unknown"
 
 
 def edition() -> str:

@@ -13,7 +13,7 @@ _SOURCES = {False: "read from stored results", True: "computed now"}
 # How each field of a result's key reads. The first that tells the results apart is used.
 _FIELDS: dict[str, Callable[[str], str]] = {
     "model": model_label,
-    "truth": lambda truth: f"under the {truth.upper() if truth in ('lgm', 'tm') else truth} truth",
+    "truth": lambda truth: f"under the {truth.upper() if truth in ('lgm', 'tm') else f'{truth} truth'}",
     "dataset": lambda name: f"on {CATALOGUE[name].title if name in CATALOGUE else name}",
     "study": lambda study: f"in the study `{study}`",
 }

@@ -17,6 +17,7 @@ from trueprob.book.cells import FOLDED, HIDDEN, LEFT_OUT, exercise_parts, title_
 from trueprob.book.contents import Page, tags
 from trueprob.book.download import PYTHON, notebook_to_download
 from trueprob.book.outline import outlines
+from trueprob.book.plain import as_code
 from trueprob.book.show import METADATA
 
 DOWNLOADS = "notebooks"
@@ -68,8 +69,8 @@ def _offer(page: Page, executed: NotebookNode, stage: Path) -> str:
     shutil.copyfile(page.chapter.source, stage / source)
     links = {"Notebook (.ipynb)": notebook, "Source": source}
     offers = [f"{{download}}`{words} </{file.as_posix()}>`" for words, file in links.items()]
-    command = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", page.command).replace("&#45;", "-")
-    return f":::{{container}} take-home no-search\n{' '.join(offers)} Rerun: <code>{command}</code>\n:::"
+    offers += ["{ref}`Cite <how-to-cite>`", f"Rerun: {as_code(page.command)}"]
+    return f":::{{container}} take-home no-search\n{' '.join(offers)}\n:::"
 
 
 def _on_page(cell: NotebookNode, folder: Path) -> list[NotebookNode]:

@@ -25,7 +25,7 @@ _REWRITTEN = [
     (r"^\([\w-]+\)=\n?", ""),  # labels
     (r"^(\S.*)\n: ", r"**\1.** "),  # definition lists
     (r"\[\^([\w-]+)\]:?", r"<sup>\1</sup>"),  # footnotes
-    (r"\[([^\]]+)\]\((?!https?:)[^)\s]+\)", r"\1"),  # links within the book
+    (r"\[([^\]]+)\]\((?!https?:)(?=[^)]*(?:#|\.md|\.html))[^)\s]+\)", r"\1"),  # links within the book
 ]
 
 
@@ -37,6 +37,16 @@ def plain(myst: str, numbers: Mapping[str, str]) -> str:
     for pattern, replacement in _REWRITTEN:
         text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
     return text
+
+
+def as_code(text: str) -> str:
+    """A code span that any text stays inside."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return (
+        f"{fence} {' '.join(text.splitlines())} {fence}"
+        if len(fence) > 1
+        else f"`{' '.join(text.splitlines())}`"
+    )
 
 
 def equation_labels(myst: str) -> list[str]:

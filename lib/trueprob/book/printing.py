@@ -15,13 +15,16 @@ from bs4 import BeautifulSoup, Tag
 from pypdf import PdfReader
 
 from trueprob.book.contents import entries, table_of_contents
+from trueprob.book.edition import edition
 from trueprob.errors import BuildFailed, InputError
 from trueprob.paths import project_path
 from trueprob.runs.archive import replacing
 
 BROWSER_VARIABLE = "TRUEPROB_BROWSER"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-_ONLY_ON_SCREEN = "div.cell, a.headerlink, a.download, script, .toctree-wrapper, .sd-summary-title"
+_ONLY_ON_SCREEN = (
+    "details.hide, .take-home, a.headerlink, a.download, script, .toctree-wrapper, .sd-summary-title"
+)
 _FLAGS = (
     *("--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-sync"),
     *("--disable-component-update", "--no-pdf-header-footer", "--generate-pdf-document-outline"),
@@ -82,6 +85,8 @@ def joined_pages(book: Path, numbers: Mapping[str, int]) -> str:
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     return templates.get_template("printing.html").render(
         config=yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8")),
+        edition=edition(),
+        code_colours=(book.resolve() / "_static" / "pygments.css").as_uri(),
         parts=parts,
         articles=articles,
         page_numbers=numbers,

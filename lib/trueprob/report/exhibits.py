@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from trueprob.data import CATALOGUE, THESIS_DATASETS
-from trueprob.report.thesis.summaries import short_title
 
 THESIS, ZHANG = "radatz2022", "zhang2006"
 
@@ -46,33 +45,11 @@ def exhibits_csv() -> str:
     )
 
 
-def index_table(study: str) -> pd.DataFrame:
-    """A study's exhibits, linked from a page one folder below the book's root."""
-    rows = [
-        (one.exhibit, f'<a href="../{one.page}#{one.anchor}">{one.shows}</a>', f"`{one.command}`")
-        for one in exhibits()
-        if one.study == study
-    ]
-    return pd.DataFrame(rows, columns=["Exhibit", "Ours", "Command"])
-
-
-def availability_table() -> pd.DataFrame:
-    """Whether each data set comes with the project, and on what terms."""
-    rows = [
-        (
-            f"[{source.title}]({source.url})" if source.url else source.title,
-            f"`{name}`",
-            "Bundled" if source.bundled else "Download",
-            source.licence,
-        )
-        for name, source in CATALOGUE.items()
-    ]
-    return pd.DataFrame(rows, columns=["Data set", "Name", "File", "Licence"])
-
-
 def _of_dataset(exhibit: str, dataset: str, anchor: str, shows: str, page: str = "") -> Exhibit:
     page = page or f"thesis/results/{dataset}.html"
-    return Exhibit(THESIS, exhibit, page, anchor.format(dataset), f"{short_title(dataset)}: {shows}", dataset)
+    return Exhibit(
+        THESIS, exhibit, page, anchor.format(dataset), f"{CATALOGUE[dataset].title}: {shows}", dataset
+    )
 
 
 def _thesis_tables() -> Iterator[Exhibit]:

@@ -1,0 +1,90 @@
+"use strict";
+
+// Search: a result leads to the passage that best matches, with the words marked.
+// Sphinx's own marking never starts under this theme, and would also mark TeX and folded code.
+(() => {
+  const NOT_PROSE = "script, style, .math, details.hide, .take-home, .headerlink";
+  const PASSAGE = "h1, h2, h3, p, dt, caption, pre";
+  const WORD = /([\p{Letter}\p{Number}_]+)/u;
+
+  function carryQuery(event) {
+    const link = event.target.closest?.("#search-results a");
+    const boxes = [...document.querySelectorAll("input[name=q]")];
+    const query = (link?.closest("dialog")?.querySelector("input[name=q]") ?? boxes.find((box) => box.value))?.value;
+    if (!link || !query) return;
+    const address = new URL(link.href);
+    address.searchParams.set("highlight", query);
+    link.href = address;
+  }
+
+  function markWords(article, query) {
+    const stemmer = new Stemmer();
+    const stem = (word) => stemmer.stemWord(word.toLowerCase());
+    const words = query.split(WORD).filter((word) => WORD.test(word) && !stopwords.includes(word.toLowerCase()));
+    const wanted = new Set(words.map(stem));
+    const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) {
+      if (!walker.currentNode.parentElement.closest(NOT_PROSE)) texts.push(walker.currentNode);
+    }
+    const found = new Map(); // from each passage to the stems in it
+    for (const text of texts) {
+      const pieces = text.data.split(WORD);
+      if (!pieces.some((piece) => wanted.has(stem(piece)))) continue;
+      const passage = text.parentElement.closest(PASSAGE) ?? text.parentElement;
+      text.replaceWith(
+        ...pieces.map((piece) => {
+          if (!wanted.has(stem(piece))) return piece;
+          found.set(passage, (found.get(passage) ?? new Set()).add(stem(piece)));
+          return Object.assign(document.createElement("span"), { className: "highlighted", textContent: piece });
+        }),
+      );
+    }
+    return found;
+  }
+
+  function goToPassage(found) {
+    const score = (passage) => found.get(passage).size + (passage.matches("h2, h3, dt") - passage.matches("pre")) / 2;
+    const [best] = [...found.keys()].sort((one, other) => score(other) - score(one));
+    if (!best) return;
+    best.closest("details")?.setAttribute("open", "");
+    best.closest(".toggle-hidden")?.querySelector(".admonition-title").click();
+    best.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+
+  for (const kind of ["click", "auxclick", "contextmenu"]) document.addEventListener(kind, carryQuery, true);
+  // A browser lets no file read another, which the excerpts under the results need.
+  if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+
+  document.addEventListener("DOMContentLoaded", () => {
+    const textOf = Search.htmlToText;
+    Search.htmlToText = (html, anchor) => {
+      const page = new DOMParser().parseFromString(html, "text/html");
+      page.querySelectorAll("details.hide, .take-home, .onlyprint, .bd-header-article").forEach((part) => part.remove());
+      return textOf(page.documentElement.outerHTML, anchor);
+    };
+  });
+
+  window.addEventListener("load", async () => {
+    const query = new URLSearchParams(location.search).get("highlight");
+    if (!query) return;
+    const found = markWords(document.querySelector("article"), query);
+    await window.MathJax?.startup?.promise;
+    if (!location.hash) goToPassage(found);
+  });
+})();
+
+// An equation that is wider than the screen shrinks until it is whole.
+(() => {
+  function fitEquations() {
+    for (const equation of document.querySelectorAll("div.math mjx-container")) {
+      const formula = equation.querySelector("mjx-math");
+      formula.style.fontSize = "";
+      const room = (equation.clientWidth - 4) / formula.getBoundingClientRect().width;
+      if (room < 1) formula.style.fontSize = `${100 * room}%`;
+    }
+  }
+
+  window.addEventListener("load", () => window.MathJax?.startup?.promise.then(fitEquations));
+  window.addEventListener("resize", fitEquations);
+})();
