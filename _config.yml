@@ -5,6 +5,8 @@ only_build_toc_files: true
 execute:
   execute_notebooks: "off" # papermill has run them
 bibtex_bibfiles: [references.bib]
+html:
+  favicon: _static/icon.svg
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
 sphinx:

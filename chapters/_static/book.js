@@ -88,3 +88,6 @@
   window.addEventListener("load", () => window.MathJax?.startup?.promise.then(fitEquations));
   window.addEventListener("resize", fitEquations);
 })();
+
+// The theme and the toggle buttons report their routine work. Warnings and errors still reach the console.
+console.log = ((log) => (...parts) => /^\[(PST|togglebutton)\]/.test(parts[0]) || log(...parts))(console.log);
