@@ -9,6 +9,7 @@ from trueprob.estimators.logistic import Logistic, StepwiseLogistic
 from trueprob.estimators.penalised import RidgeLogistic, SplineLogistic
 from trueprob.estimators.recalibrated import Recalibrated
 from trueprob.estimators.stack import StackedProbability
+from trueprob.estimators.subjects import RepeatedSubjectsWarning
 from trueprob.estimators.tree_ensembles import BaggedTrees, RandomDecisionTrees
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Logistic",
     "RandomDecisionTrees",
     "Recalibrated",
+    "RepeatedSubjectsWarning",
     "RidgeLogistic",
     "SplineLogistic",
     "StackedProbability",

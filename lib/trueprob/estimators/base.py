@@ -1,10 +1,12 @@
 """What all our estimators share: the scikit-learn interface of a binary classifier."""
 
+import warnings
 from abc import ABC, abstractmethod
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
@@ -13,6 +15,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from trueprob.estimators.encoding import Encoded, as_frame, encode
 from trueprob.estimators.sampling import PLAIN, Sampling, check_groups, check_weights
+from trueprob.estimators.subjects import (
+    RepeatedSubjectsWarning,
+    is_table_of_counts,
+    subjects_repeat,
+    written_out,
+)
 
 _BY_ROW = {"held_out_": np.nan, "oob_proba_": np.nan, "oob_trees_": 0}
 """The attributes with an entry for each training row, and what a row of no weight gets."""
@@ -58,6 +66,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         return tags
 
     def _training_rows(self, X: Any, y: ArrayLike) -> tuple[Encoded, NDArray[np.int64]]:
+        self._labels: list[Any] | None = None
         table = self._encode(X, fitting=True)
         self.columns_ = table.columns
         events = self._events(y)
@@ -73,6 +82,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         if not isinstance(X, Encoded):
             frame = as_frame(X)
             validate_data(self, X, reset=fitting, skip_check_array=True)
+            self._check_labels(X, fitting=fitting)
             X = frame
         table = encode(X, None if fitting else self.columns_)
         if fitting:
@@ -84,6 +94,17 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
                 "accept; impute them or drop those rows."
             )
         return table
+
+    def _check_labels(self, X: Any, *, fitting: bool) -> None:
+        """scikit-learn compares the columns' names only if these are text."""
+        if not isinstance(X, pd.DataFrame):
+            return
+        if fitting:
+            self._labels = list(X.columns)
+        elif self._labels is not None and not any(isinstance(one, str) for one in [*self._labels, *X]):
+            for now, before in zip(X.columns, self._labels, strict=True):
+                if now != before:
+                    raise ValueError(f"X has column {now!r} where training had {before!r}; keep their order.")
 
     def _events(self, y: ArrayLike) -> NDArray[np.int64]:
         if y is None:
@@ -143,8 +164,26 @@ class GroupedClassifier(WeightedClassifier):
         """
         table, events = self._training_rows(X, y)
         sampling = Sampling(check_weights(sample_weight, len(table)), check_groups(groups, len(table)))
+        # An `Encoded` table comes from a study or an outer estimator, which knows how its rows arose.
+        unknown = groups is None and not isinstance(X, Encoded)
+        if unknown and sampling.weights is not None and is_table_of_counts(table, events, sampling.weights):
+            rows, sampling = written_out(sampling.weights)
+            self._fit(table.take(rows), events[rows], sampling)
+            self._realign(rows, len(table))
+            return self
+        if unknown and self._holds_out() and subjects_repeat(table, events):
+            warnings.warn(
+                f"Many rows seem to repeat a subject, so {type(self).__name__} may overfit and its held-out "
+                "estimates flatter it. Pass each row's subject to fit as groups.",
+                RepeatedSubjectsWarning,
+                stacklevel=2,
+            )
         self._fit_sample(table, events, sampling)
         return self
+
+    def _holds_out(self) -> bool:
+        """Whether the fit makes held-out estimates, which repeated subjects would spoil."""
+        return True
 
 
 def check_flag(name: str, value: object) -> bool:

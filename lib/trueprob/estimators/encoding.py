@@ -10,6 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import check_array
 
+from trueprob.estimators.spelling import match_across_types
+
 UNDECLARED = -1.0
 """The code of a level that the training table did not declare. Estimators treat it as an absent level."""
 
@@ -87,7 +89,12 @@ def _describe(values: pd.Series) -> Column:
 
 def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
     if column.levels is not None:
-        return _level_codes(values.array, column.levels)
+        return _level_codes(values.array, column)
+    stored = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
+    if stored.dtype.kind in "Mmc":  # NumPy would turn dates and durations into numbers.
+        if values.isna().all():
+            return np.full(len(values), np.nan)
+        raise ValueError(f"Column {column.name!r} held numbers in training, but now holds {stored.dtype}.")
     try:
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
@@ -97,11 +104,15 @@ def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
     return numbers
 
 
-def _level_codes(values: Any, levels: tuple[Any, ...]) -> NDArray[np.float64]:
+def _level_codes(values: Any, column: Column) -> NDArray[np.float64]:
     """Each distinct value is looked up once. A missing one has the index −1, which takes the last code."""
     if isinstance(values, pd.Categorical):
-        indices, distinct = values.codes, values.categories
+        indices, distinct = values.codes, values.categories.tolist()
     else:
-        indices, distinct = values.factorize()
-    positions = {level: position for position, level in enumerate(levels)}
-    return np.array([*(positions.get(value, UNDECLARED) for value in distinct.tolist()), np.nan])[indices]
+        indices, found = values.factorize()
+        distinct = found.tolist()
+    positions = {level: position for position, level in enumerate(column.levels or ())}
+    codes = [positions.get(value, UNDECLARED) for value in distinct]
+    if UNDECLARED in codes and (indices >= 0).any():
+        codes = match_across_types(column.name, column.levels or (), distinct, codes)
+    return np.array([*codes, np.nan])[indices]

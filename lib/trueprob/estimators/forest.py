@@ -127,6 +127,9 @@ class Forest(GroupedClassifier):
             self.oob_trees_ = oob_sums[1]
             self.oob_proba_ = self._by_class(self._average(oob_sums))
 
+    def _holds_out(self) -> bool:
+        return check_flag("oob", self.oob) or check_flag("honest", self.honest)
+
     def _plan(self, width: int) -> _Plan:
         regression = _check_choice("mode", self.mode, ("classification", "regression")) == "regression"
         mtry, nodesize, leaf = (max(1, width // 3), 5, "mean") if regression else (isqrt(width), 1, "vote")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.imputed import Imputed
@@ -51,6 +52,8 @@ def fit_with_held_out(
 def _own_estimates(fitted: Any, sampling: Sampling) -> NDArray[np.float64] | None:
     if isinstance(fitted, Imputed):
         return _own_estimates(fitted.estimator_, sampling)
+    if isinstance(fitted, FrozenEstimator):  # Its own estimates are for the rows that it was once fitted to.
+        return None
     if sampling.groups is not None and not takes(fitted, "groups"):
         return None
     for out_of_bag in ("oob_proba_", "oob_decision_function_"):

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.base import check_whole
+from trueprob.estimators.base import GroupedClassifier, check_whole
 from trueprob.estimators.encoding import Column, Encoded
 from trueprob.estimators.sampling import PLAIN, Sampling, as_rows, median, quantiles
 from trueprob.estimators.wrapper import Wrapper, estimate_with, fit_copy
@@ -74,6 +74,9 @@ class Imputed(Wrapper):
         fewest_gaps = check_whole("fewest_gaps", self.fewest_gaps, minimum=1)
         self._imputation = Imputation.learn(table, fewest_gaps, sampling)
         self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events, sampling)
+
+    def _holds_out(self) -> bool:
+        return isinstance(self.estimator, GroupedClassifier) and self.estimator._holds_out()
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         return estimate_with(self.estimator_, self._imputation.apply(table))

@@ -8,6 +8,7 @@
 | `RandomDecisionTrees` | random | none | its own | many |
 """
 
+import warnings
 from abc import abstractmethod
 from typing import Any, ClassVar
 
@@ -16,11 +17,12 @@ from sklearn.utils import check_random_state
 
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.kernels.multiway.gain import _SMALLEST_GAP
 from trueprob.estimators.kernels.multiway.growth import grow_by_gain
 from trueprob.estimators.kernels.multiway.leaves import from_own_leaf
 from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
 from trueprob.estimators.kernels.multiway.pruning import collapse_tree, prune_tree
-from trueprob.estimators.kernels.multiway.ranks import empty_tally, rank_columns
+from trueprob.estimators.kernels.multiway.ranks import Ranked, empty_tally, rank_columns
 
 FLAG = (False, True)
 EMPTY_LEAF = ("c45", "parent")
@@ -74,6 +76,7 @@ class GainRatioGrower:
         self._tally = empty_tally(self._table)
         many_valued = self._table.level_counts >= 0.3 * len(events)
         self._averaged = ~many_valued | many_valued.all()
+        _warn_of_tiny_units(table, self._table)
 
     def grow(
         self, repeats: Integers | None = None, *, collapse: bool, prune: bool, like_j48: bool = False
@@ -86,6 +89,22 @@ class GainRatioGrower:
         if prune:
             prune_tree(tree, self._table.columns, cases, like_j48)
         return reachable(tree).copy()
+
+
+def _warn_of_tiny_units(table: Encoded, ranked: Ranked) -> None:
+    """Name the columns of which most distinct values lie in one run that C4.5 cannot cut."""
+    with np.errstate(over="ignore"):
+        steps = np.diff(ranked.distinct)
+    close = (steps > 0) & (steps <= _SMALLEST_GAP)
+    for position in np.unique(ranked.starts.searchsorted(np.flatnonzero(close), side="right") - 1):
+        gaps = close[ranked.starts[position] + 1 : ranked.starts[position + 1] - 1]  # Rank 0 is no value.
+        longest = np.bincount(np.cumsum(~gaps)[gaps], minlength=1).max()
+        if 2 * longest > len(gaps):
+            warnings.warn(
+                f"C4.5 never cuts between values within {_SMALLEST_GAP:g} of each other, as most of those of "
+                f"column {table.columns[position].name!r} are; multiply it by a large number.",
+                stacklevel=2,
+            )
 
 
 def generator(random_state: Any) -> np.random.Generator:

@@ -2,22 +2,21 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit
+from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags, check_random_state, get_tags
+from sklearn.utils.validation import validate_data
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Column, Encoded
 from trueprob.estimators.held_out import fit_with_held_out
 from trueprob.estimators.imputed import Imputed
+from trueprob.estimators.platt import PlattCurve
 from trueprob.estimators.sampling import PLAIN, Sampling
-from trueprob.estimators.wrapper import Wrapper, estimate_with, require_classifier, takes
-
-MARGIN_RANGE = (1e-6, 1e-3)
+from trueprob.estimators.wrapper import Wrapper, estimate_with, readable_by, require_classifier, takes
 
 
 class Recalibrated(Wrapper):
@@ -27,7 +26,8 @@ class Recalibrated(Wrapper):
 
     Args:
         estimator: A classifier. Its out-of-bag or other held-out estimates are used if it has them, and
-            five-fold cross-validation otherwise.
+            five-fold cross-validation otherwise. A fitted one in a `FrozenEstimator` is not fitted again: the
+            curve starts from its estimates for the rows given, which it should not have seen.
         method: "platt", a straight line on the logit scale, or "isotonic".
         random_state: Seeds the folds, and the estimator unless that has a seed.
 
@@ -45,11 +45,38 @@ class Recalibrated(Wrapper):
         if self.method not in ("platt", "isotonic"):
             raise ValueError(f"method must be 'platt' or 'isotonic', not {self.method!r}.")
         random = check_random_state(self.random_state)
-        self.estimator_, held_out = fit_with_held_out(
-            self.estimator, table, events, random, self._for_estimator(sampling)
-        )
+        if self._is_frozen():
+            self._check_frozen_classes()
+            self.estimator_, held_out = self.estimator, table.values[:, 0]
+        else:
+            self.estimator_, held_out = fit_with_held_out(
+                self.estimator, table, events, random, self._for_estimator(sampling)
+            )
         curve = PlattCurve() if self.method == "platt" else IsotonicRegression(out_of_bounds="clip")
         self.calibrator_ = curve.fit(held_out, events, sampling.weights)
+
+    def _is_frozen(self) -> bool:
+        return isinstance(self.estimator, FrozenEstimator)
+
+    def _holds_out(self) -> bool:
+        return not self._is_frozen()
+
+    def _encode(self, X: Any, *, fitting: bool) -> Encoded:
+        """A frozen model reads the rows itself, since it may know levels and types that we would not."""
+        if not self._is_frozen():
+            return super()._encode(X, fitting=fitting)
+        require_classifier(self.estimator)
+        if isinstance(X, Encoded):
+            X = readable_by(self.estimator.estimator, X)
+        else:
+            validate_data(self, X, reset=fitting, skip_check_array=True)
+        return Encoded(self.estimator.predict_proba(X)[:, -1:], (Column("estimate"),))
+
+    def _check_frozen_classes(self) -> None:
+        if list(self.estimator.classes_) != list(self.classes_):
+            raise ValueError(
+                f"The frozen model's classes are {self.estimator.classes_}, but y has {self.classes_}."
+            )
 
     def _for_estimator(self, sampling: Sampling) -> Sampling:
         require_classifier(self.estimator)
@@ -61,48 +88,11 @@ class Recalibrated(Wrapper):
         return replace(sampling, weights=None)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
-        return np.clip(self.calibrator_.predict(estimate_with(self.estimator_, table)), 0, 1)
+        estimate = table.values[:, 0] if self._is_frozen() else estimate_with(self.estimator_, table)
+        return np.clip(self.calibrator_.predict(estimate), 0, 1)
 
     def __sklearn_tags__(self) -> Tags:
         require_classifier(self.estimator)
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = get_tags(self.estimator).input_tags.allow_nan
         return tags
-
-
-class PlattCurve:
-    """expit(intercept_ + slope_ * logit(estimate)), with a slope that is not negative.
-
-    scikit-learn's sigmoid calibration takes the probability itself, so it would bend estimates that are right.
-    """
-
-    def fit(
-        self,
-        estimate: NDArray[np.float64],
-        events: NDArray[np.int64],
-        weights: NDArray[np.float64] | None = None,
-    ) -> Self:
-        weights = np.ones(len(events)) if weights is None else weights
-        # An estimate of 0 or 1 goes just beyond the others: farther out, a few such rows would set the slope.
-        gaps = np.minimum(estimate, 1 - estimate)
-        self._margin = np.clip(gaps[gaps > 0].min(initial=1) / 2, *MARGIN_RANGE)
-        self.intercept_, self.slope_ = float(logit(np.average(events, weights=weights))), 0.0
-        log_odds = self._logit(estimate)
-        if np.ptp(events) and np.ptp(log_odds):
-            # Platt's softened outcomes keep the slope finite under separation. Each row enters as both classes.
-            counts = np.bincount(events, weights)
-            targets = np.where(events, counts[1] + 1, 1) / (counts[events] + 2)
-            line = LogisticRegression(C=1e6, tol=1e-8).fit(
-                np.tile(log_odds, 2)[:, None],
-                np.repeat([1, 0], len(events)),
-                np.append(targets, 1 - targets) * np.tile(weights, 2),
-            )
-            if line.coef_.item() > 0:
-                self.intercept_, self.slope_ = line.intercept_.item(), line.coef_.item()
-        return self
-
-    def predict(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(expit(self.intercept_ + self.slope_ * self._logit(estimate)))
-
-    def _logit(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(logit(np.clip(estimate, self._margin, 1 - self._margin)))

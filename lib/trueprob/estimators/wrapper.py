@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn import get_config
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.metadata_routing import MetadataRequest, MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
@@ -62,6 +63,8 @@ def takes(estimator: Any, name: str) -> bool:
 def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> Any:
     """A fitted clone of any classifier that has `predict_proba`. It is given the groups if it takes them."""
     require_classifier(estimator)
+    if isinstance(estimator, FrozenEstimator):
+        return estimator
     metadata: dict[str, Any] = {}
     if sampling.weights is not None:
         if not takes(estimator, "sample_weight"):
@@ -77,7 +80,9 @@ def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64], sampling
 
 def estimate_with(fitted: Any, table: Encoded) -> NDArray[np.float64]:
     """A fitted classifier's probabilities of the event, even if it has seen only one class."""
-    return np.asarray(fitted.predict_proba(readable_by(fitted, table)) @ (fitted.classes_ == 1))
+    # A frozen classifier keeps the labels that it was fitted to.
+    is_event = [False, True] if len(fitted.classes_) == 2 else fitted.classes_ == 1
+    return np.asarray(fitted.predict_proba(readable_by(fitted, table)) @ is_event)
 
 
 def stratified_folds(
