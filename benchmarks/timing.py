@@ -12,14 +12,13 @@ import pandas as pd
 
 from trueprob import load_dataset
 from trueprob.report.words import listing
-from trueprob.studies.models import MODELS
 from trueprob.studies.study import DEFAULT_SEED
-from trueprob.studies.thesis import MonteCarlo
+from trueprob.studies.thesis import monte_carlo
 
 
 def first_replicate(dataset: str, truth: str = "lgm") -> tuple[pd.DataFrame, pd.DataFrame]:
     """Its training rows with the outcome as `y`, and its validation rows."""
-    task = MonteCarlo(dataset, truth, "lg", MODELS["lg"], DEFAULT_SEED)
+    task = monte_carlo(dataset, truth, "lg", DEFAULT_SEED)
     draw, X = task.draw(task.inputs(), 0), load_dataset(dataset).X
     return X.assign(y=draw.outcome).iloc[draw.training], X.iloc[draw.validation]
 

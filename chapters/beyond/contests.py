@@ -19,6 +19,7 @@ seed = 1
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.data import CATALOGUE
+from trueprob.experiments.surfaces import LOG_ODDS_SD, MOST_COLUMNS, WAVES
 from trueprob.report.beyond import comparisons
 from trueprob.report.beyond.wording import change, span
 from trueprob.report.pets.wording import as_record
@@ -26,7 +27,6 @@ from trueprob.report.thesis.summaries import short_title
 from trueprob.report.words import listing
 from trueprob.studies.beyond.contests import NEW_TRUTHS, UNDER_NEW_TRUTHS, WITH_NEW_TRUTHS, WITH_THIRD_ORDER
 from trueprob.studies.beyond.standings import Standings
-from trueprob.studies.surfaces import LOG_ODDS_SD, MOST_COLUMNS, WAVES
 
 models = [*UNDER_NEW_TRUTHS, "lg_step_3"]
 results = simulate("beyond", datasets=datasets, models=models, replicates=replicates, seed=seed)

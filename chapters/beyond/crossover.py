@@ -20,13 +20,13 @@ seed = 1
 # %%
 from trueprob import simulate
 from trueprob.book import show
+from trueprob.experiments.models import ZHANGS_FIVE
 from trueprob.report.beyond import comparisons, logistic_curves, repairs
 from trueprob.report.beyond.logistic_curves import mean_curve, record
 from trueprob.report.beyond.wording import change, span
 from trueprob.report.pets.wording import as_record
 from trueprob.report.style import model_label
 from trueprob.report.words import counted, listing
-from trueprob.studies.beyond.models import ZHANGS_FIVE
 from trueprob.studies.beyond.standings import Standings
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
 

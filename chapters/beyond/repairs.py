@@ -18,12 +18,12 @@ seed = 1
 # %%
 from trueprob import simulate
 from trueprob.book import show
+from trueprob.experiments.models import LEAF_SIZES, NODE_SIZES
 from trueprob.report.beyond import comparisons, repairs
 from trueprob.report.beyond.wording import change, span
 from trueprob.report.pets.wording import as_record
 from trueprob.report.thesis.summaries import short_title
 from trueprob.report.words import listing
-from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES
 from trueprob.studies.beyond.standings import Standings
 
 changes = ["rf_mean_1", "rf_regression", "rf_laplace", "rf_honest", "rf_platt", "rf_isotonic"]

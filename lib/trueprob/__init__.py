@@ -7,8 +7,21 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "IProgress not found")
     from trueprob.data import load_dataset
 from trueprob.auditing import Audit, audit
+from trueprob.experiments.results import Results
+from trueprob.experiments.running import experiment
+from trueprob.experiments.truths import true_probabilities
+from trueprob.runs.store import read_store
 from trueprob.studies.pets.recommendation import recommend_tree
 from trueprob.studies.simulation import simulate
-from trueprob.studies.truths import true_probabilities
 
-__all__ = ["Audit", "audit", "load_dataset", "recommend_tree", "simulate", "true_probabilities"]
+__all__ = [
+    "Audit",
+    "Results",
+    "audit",
+    "experiment",
+    "load_dataset",
+    "read_store",
+    "recommend_tree",
+    "simulate",
+    "true_probabilities",
+]

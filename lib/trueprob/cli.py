@@ -116,15 +116,23 @@ def simulate(
 @commands.command()
 @click.option("--store", type=FOLDER, help="The store to check.  [default: the committed one]")
 @click.option("--against", type=FOLDER, help="Compare with this store, and recompute nothing.")
+@click.option(
+    "--sample",
+    type=click.IntRange(min=0),
+    is_flag=False,
+    flag_value=0,
+    metavar="[SEED]",
+    help="Recompute only a seeded sample, with a result of every study and model.",
+)
 @jobs_option
-def verify(store: Path | None, against: Path | None, jobs: int | None) -> None:
-    """Check stored results, recomputing one replicate of each from its seeds."""
+def verify(store: Path | None, against: Path | None, sample: int | None, jobs: int | None) -> None:
+    """Check stored results and their summaries, recomputing from their seeds."""
     os.environ["TRUEPROB_OFFLINE"] = "1"
     checked = Store(store.resolve()) if store else committed_store()
     if against:
         findings = list(verification.compare_stores(checked, Store(against.resolve())))
     else:
-        findings = list(verification.verify_store(checked, jobs))
+        findings = list(verification.verify_store(checked, jobs, sample))
     tally = Counter(finding.outcome for finding in findings)
     if not against and checked == committed_store():
         findings += verification.verify_tables(checked)

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad input. The message is one sentence with the cause and the remedy, shown without a traceback."""
 
 
+class ModelFailed(InputError):
+    """A model raised an exception while it was fitted, or asked for probabilities."""
+
+
 class BuildFailed(RuntimeError):
     """A chapter, Jupyter Book or the printing browser stopped, or gave a warning."""
 

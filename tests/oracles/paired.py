@@ -10,9 +10,8 @@ import pandas as pd
 
 from trueprob import load_dataset
 from trueprob.paths import project_path
-from trueprob.studies.models import MODELS
 from trueprob.studies.study import DEFAULT_SEED
-from trueprob.studies.thesis import MonteCarlo
+from trueprob.studies.thesis import monte_carlo
 
 from . import ask_r
 
@@ -57,7 +56,7 @@ def r_estimates(task, train, test, index):
 
 
 def compare(dataset, truth, model, replicates):
-    task = MonteCarlo(dataset, truth, model, MODELS[model], DEFAULT_SEED)
+    task = monte_carlo(dataset, truth, model, DEFAULT_SEED)
     scenario, X = task.inputs(), load_dataset(dataset).X
     errors = {"ours": [], "r": []}
     for index in range(replicates):

@@ -5,9 +5,9 @@ import pytest
 
 from trueprob import load_dataset, simulate, true_probabilities
 from trueprob.data import CATALOGUE, THESIS_DATASETS
+from trueprob.experiments.truths import fit_lgm
 from trueprob.report import data_figures, data_tables, data_text
 from trueprob.studies.profiles import distributions
-from trueprob.studies.truths import fit_lgm
 
 
 @pytest.fixture(scope="module")

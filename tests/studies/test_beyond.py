@@ -7,13 +7,12 @@ from sklearn.metrics import roc_auc_score
 from trueprob import simulate, true_probabilities
 from trueprob.data.loading import load_table
 from trueprob.errors import InputError
+from trueprob.experiments.models import MODELS, NODE_SIZES, forest_name
 from trueprob.paths import project_path
 from trueprob.report.beyond import stack
 from trueprob.runs import Key, Result, random_stream
 from trueprob.studies.beyond.contests import SCORES
-from trueprob.studies.beyond.convergence import LEARNERS
 from trueprob.studies.beyond.logistic_curves import LogisticCurve
-from trueprob.studies.beyond.models import NODE_SIZES, forest_name
 from trueprob.studies.beyond.populations import IN_FULL, REAL_SIZES, TEST_ROWS, load_population
 from trueprob.studies.beyond.standings import Standings
 from trueprob.studies.models import WITH_BASELINE
@@ -133,8 +132,8 @@ def test_every_row_of_the_thesiss_sample_is_in_the_whole_file_as_it_was_prepared
 
 
 def test_a_growing_setting_is_the_square_root_of_the_rows():
-    assert LEARNERS["rf_mean_growing"].build(2500, 0).nodesize == 50
-    assert LEARNERS["tree_growing"].build(250, 0).minbucket == 16
+    assert MODELS["rf_mean_growing"].build({}, 0, rows=2500).nodesize == 50
+    assert MODELS["tree_growing"].build({}, 0, rows=250).minbucket == 16
 
 
 def test_logistic_regression_is_scored_on_the_trees_own_rows():

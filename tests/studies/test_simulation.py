@@ -3,9 +3,9 @@ import pytest
 from toys import toy_study
 from trueprob import simulate
 from trueprob.errors import InputError
+from trueprob.experiments.scenarios import Scenario
 from trueprob.runs.store import Store
 from trueprob.studies.registry import STUDIES
-from trueprob.studies.scenarios import Scenario
 from trueprob.studies.verification import compare_stores, verify_store
 
 

@@ -6,16 +6,17 @@ from sklearn.tree import DecisionTreeClassifier
 from oracles import paired
 from trueprob import simulate
 from trueprob.estimators.encoding import encode
+from trueprob.experiments.designs import thesis_design
+from trueprob.experiments.scenarios import Draw, Scenario
 from trueprob.measures.errors import ErrorAccumulator
 from trueprob.runs import Key, Result
-from trueprob.studies.models import MODELS
-from trueprob.studies.scenarios import Draw, Scenario
+from trueprob.studies.models import MODELS, WITH_BASELINE
 from trueprob.studies.thesis import MonteCarlo, one_replicate, replicate_scores
 from trueprob.studies.tuning import GridSearch, grid_settings, searches
 
 
 def task(model, seed=1, kind=MonteCarlo):
-    return kind("german", "lgm", model, MODELS[model], seed)
+    return kind(thesis_design("german", "lgm", kind.study), model, MODELS[model], seed)
 
 
 def test_models_share_a_replicate_and_the_searches_do_not():
@@ -36,7 +37,7 @@ def test_outcomes_follow_the_true_probabilities():
     assert shares[1] == pytest.approx(0.3, abs=4 * np.sqrt(0.21 / 4000))
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", WITH_BASELINE)
 @pytest.mark.parametrize("outcome", [np.arange(40) % 2, np.zeros(40, int), np.ones(40, int)])
 def test_an_unseen_level_or_a_single_class_loses_no_replicate(model, outcome):
     table = pd.DataFrame({"x": np.arange(40.0), "level": ["a", "a", "b"] * 13 + ["only"]})
@@ -44,7 +45,7 @@ def test_an_unseen_level_or_a_single_class_loses_no_replicate(model, outcome):
         Scenario(encode(table), np.full(40, 0.5)),
         Draw(outcome, np.arange(32), np.arange(32, 40)),
     )
-    estimate = scenario.estimate(task(model).estimator(task(model).settings, 0), draw)
+    estimate = scenario.estimate(MODELS[model].build(task(model).settings, 0), draw)
     assert scenario.rows_with_unseen_level(draw) == 1
     assert ((outcome.min() <= estimate) & (estimate <= outcome.max())).all()
 
@@ -78,7 +79,7 @@ def test_monte_carlo_errors_match_the_spread_of_30_independent_runs():
         errors = ErrorAccumulator(scenario.truth, 100)
         for index in range(100):
             draw = tree.draw(scenario, index)
-            errors.add(draw.validation, scenario.estimate(tree.estimator(tree.settings, index), draw))
+            errors.add(draw.validation, scenario.estimate(tree.model.build(tree.settings, index), draw))
         summary = errors.summary(np.random.default_rng(seed))
         runs.append([np.r_[summary[f"bias{part}"][2:], summary[f"rmse{part}"][2:]] for part in ("", "_mcse")])
     values, reported = np.swapaxes(runs, 0, 1)

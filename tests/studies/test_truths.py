@@ -6,9 +6,9 @@ from scipy.special import logit
 from trueprob import true_probabilities
 from trueprob.data import CATALOGUE, Dataset, Source
 from trueprob.errors import InputError
+from trueprob.experiments import census_equations
+from trueprob.experiments.truths import TRUTHS, Truth, fit_lgm, fit_tm
 from trueprob.paths import project_path
-from trueprob.studies import census_equations
-from trueprob.studies.truths import TRUTHS, Truth, fit_lgm, fit_tm
 
 PRINTED = pd.read_csv(project_path("data", "published", "thesis_true_probabilities.csv"), index_col=[0, 1])
 
@@ -119,6 +119,7 @@ def test_a_smooth_truth_needs_a_number():
         true_probabilities("tic", "smooth")
 
 
-def test_the_logistic_truth_names_the_columns_with_gaps():
-    with pytest.raises(InputError, match=r"fill the gaps in Bare\.nuclei"):
-        true_probabilities("bc_wisc", "lgm")
+def test_the_logistic_truth_fills_gaps_and_keeps_the_share_of_events(dataset):
+    data = dataset("bc_wisc")
+    assert data.X.isna().any(axis=None)
+    assert true_probabilities("bc_wisc", "lgm").mean() == pytest.approx(data.y.mean())

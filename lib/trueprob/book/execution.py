@@ -1,6 +1,7 @@
 """Run pages through papermill."""
 
 import logging
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from nbformat.v4 import new_code_cell
 from trueprob.book.cells import cells_to_run, paste_numbers
 from trueprob.book.contents import Page, tags
 from trueprob.errors import BuildFailed, InputError
+from trueprob.runs.workers import TERMINAL_VARIABLE
 
 _END_OF_PAGE = "from trueprob.book import show\nshow.end_page()\n%reset -f"
 
@@ -44,6 +46,7 @@ class Kernel(AsyncKernelManager):
 @contextmanager
 def open_kernel() -> Iterator[Kernel]:
     """A kernel for several pages in turn, since importing the library takes longer than most pages do."""
+    os.environ[TERMINAL_VARIABLE] = "1"
     with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
         kernel = Kernel(folder)
         try:

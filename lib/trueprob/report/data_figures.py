@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from trueprob.experiments.truths import TRUTHS
 from trueprob.report.data_tables import fitted_trees, of_truth, title
 from trueprob.report.style import INK, new_figure
 from trueprob.runs import Result
 from trueprob.studies.profiles import BIN_EDGES
-from trueprob.studies.truths import TRUTHS
 
 FILL = "#b5c4d6"
 

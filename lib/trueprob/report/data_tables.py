@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from trueprob.data import CATALOGUE
+from trueprob.experiments.truths import TRUTHS
 from trueprob.report.thesis.summaries import short_title
 from trueprob.report.words import BLANK, number
 from trueprob.runs import Result
 from trueprob.studies.profiles import distributions
 from trueprob.studies.published import printed_as, published
-from trueprob.studies.truths import TRUTHS
 
 STATISTICS = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Min", "max": "Max"}
 

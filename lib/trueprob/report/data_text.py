@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from trueprob.data import CATALOGUE
+from trueprob.experiments import census_equations
+from trueprob.experiments.truths import true_probabilities
 from trueprob.report.data_tables import against_print, fitted_trees, title
 from trueprob.report.words import listing
 from trueprob.runs import Result
-from trueprob.studies import census_equations
 from trueprob.studies.profiles import distributions
 from trueprob.studies.published import published
-from trueprob.studies.truths import true_probabilities
 
 READINGS = {"stated": "Stated", "recovered": "Recovered", "guess": "Our guess"}
 SMALL_LEAF = 20

@@ -1,10 +1,14 @@
 """Consecutive replicates of a task, computed together and kept so that a run can resume or extend."""
 
+import sys
 from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from trueprob.runs.archive import DamagedFile, read_archive, write_archive
 from trueprob.runs.task import Arrays, Task
@@ -19,8 +23,10 @@ class Block:
 
     def compute(self, inputs: Any) -> list[Arrays]:
         # One thread: workers do not compete, and BLAS sums in one order whatever the number of cores.
-        with threadpool_limits(1):
-            return [self.task.replicate(inputs, index) for index in self.indices]
+        with _thread_pools(len(sys.modules)).limit(limits=1):
+            replicates = [self.task.replicate(inputs, index) for index in self.indices]
+        versions = installed_versions(self.task)
+        return [one | {"libraries": np.array(versions)} for one in replicates] if versions else replicates
 
     def save(self, folder: Path, replicates: list[Arrays]) -> None:
         arrays = {
@@ -52,3 +58,18 @@ def blocks_of(task: Task, replicates: int) -> list[Block]:
     """Blocks start at fixed multiples, so a longer run reuses those of a shorter one."""
     starts = range(0, replicates, task.block_size)
     return [Block(task, range(start, min(start + task.block_size, replicates))) for start in starts]
+
+
+def installed_versions(task: Task) -> list[str]:
+    return [f"{name} {version(name)}" for name in sorted(task.libraries())]
+
+
+def recorded_versions(arrays: Arrays) -> list[str]:
+    """Version 0.1 recorded none, and its results were made with this one."""
+    return arrays["libraries"].tolist() if "libraries" in arrays else ["scikit-learn 1.9.1"]
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(_modules: int) -> ThreadpoolController:
+    """Finding them takes as long as a small fit, so we look again only after an import."""
+    return ThreadpoolController()

@@ -1,18 +1,19 @@
 """Return results from the store, and compute the ones that it lacks."""
 
 import logging
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from trueprob.errors import InputError
+from trueprob.errors import InputError, ModelFailed
 from trueprob.runs.archive import DamagedFile
-from trueprob.runs.blocks import blocks_of
+from trueprob.runs.blocks import blocks_of, recorded_versions
 from trueprob.runs.store import Workspace
-from trueprob.runs.task import Arrays, Key, Result, Task
+from trueprob.runs.task import PER_REPLICATE, Arrays, Key, Result, Task
 from trueprob.runs.workers import compute_blocks
 
 log = logging.getLogger(__name__)
@@ -27,13 +28,14 @@ def obtain(
     repair: bool = False,
 ) -> list[Result]:
     """The result of each task at its number of replicates. With `repair`, damaged ones are recomputed."""
-    found = {task: _find(task.key, count, workspace, repair) for task, count in wanted.items()}
+    found = {task: find(task.key, count, workspace, repair) for task, count in wanted.items()}
     lacking = {task: count for task, count in wanted.items() if found[task] is None}
     computed = dict(_compute(lacking, workspace, jobs, scheduler))
     return [found[task] or computed[task] for task in wanted]
 
 
-def _find(key: Key, count: int, workspace: Workspace, repair: bool) -> Result | None:
+def find(key: Key, count: int, workspace: Workspace, repair: bool) -> Result | None:
+    """The stored result, if there is one. With `repair`, a damaged one counts as absent."""
     damage = None
     for store in (workspace.reference, workspace.writable):
         try:
@@ -78,19 +80,35 @@ def _compute(
 
 def _finish(task: Task, inputs: Any, count: int, workspace: Workspace) -> Result:
     """Merge the blocks in index order, holding one at a time."""
-    scores = []
-
-    def in_order() -> Iterator[Arrays]:
-        for block in blocks_of(task, count):
-            for replicate in block.load(workspace.blocks):
-                scores.append(replicate["scores"])
-                yield replicate
-
-    replicates = in_order()
-    with threadpool_limits(1):
-        summary = task.summarise(inputs, replicates, count)
-    for _ in replicates:  # The scores of those that the summary did not need.
-        pass
-    result = Result(task.key, {**summary, "scores": np.array(scores)}, computed_now=True)
+    replicates = (one for block in blocks_of(task, count) for one in block.load(workspace.blocks))
+    try:
+        result = summarised(task, inputs, replicates, count)
+    except ModelFailed:  # Its cause may be mended outside the key, as by installing a package.
+        shutil.rmtree(workspace.blocks / task.key.stem)
+        raise
     workspace.writable.write(result)
     return result
+
+
+def summarised(task: Task, inputs: Any, replicates: Iterable[Arrays], count: int) -> Result:
+    """The result that these replicates make."""
+    rows: dict[str, list[Any]] = {name: [] for name in PER_REPLICATE}
+    libraries: set[str] = set()
+
+    def noted() -> Iterator[Arrays]:
+        for replicate in replicates:
+            for name in rows.keys() & replicate.keys():
+                rows[name].append(replicate[name])
+            libraries.update(recorded_versions(replicate))
+            yield replicate
+
+    passing = noted()
+    with threadpool_limits(1):
+        summary = task.summarise(inputs, passing, count)
+    for _ in passing:  # Those that the summary did not need.
+        pass
+    # The blocks of version 0.1 have no measures, and a result has them for all its replicates or for none.
+    arrays = summary | {name: np.array(kept) for name, kept in rows.items() if len(kept) == count}
+    if task.libraries():
+        arrays["libraries"] = np.array(sorted(libraries))
+    return Result(task.key, arrays, computed_now=True)

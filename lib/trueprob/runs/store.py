@@ -41,6 +41,18 @@ class Store:
         write_archive(self.path(result.key, result.replicates), result.key, result.arrays)
 
 
+def read_store(folder: str | Path | None = None) -> list[Result]:
+    """Every result in a store, by default the committed one, whatever version of a model made it.
+
+    >>> {result.key.study for result in read_store()} >= {"thesis", "pets"}
+    True
+    """
+    store = committed_store() if folder is None else Store(Path(folder).resolve())
+    if not store.root.is_dir():
+        raise InputError(f"There is no store at {store.root}; name a folder that trueprob wrote.")
+    return [store.read(path) for path in store.paths()]
+
+
 @dataclass(frozen=True)
 class Workspace:
     """Where a run looks first, where it writes, and where it keeps its blocks."""

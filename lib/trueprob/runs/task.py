@@ -5,11 +5,14 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
+
+PER_REPLICATE = ("scores", "measures")
+"""The arrays of a replicate that a result keeps, one row for each."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +66,24 @@ class Task(ABC):
         """Compute one replicate from its seeds.
 
         The entry `scores`, a small array of fixed shape, is kept for every replicate and is what `verify`
-        recomputes. The other entries reach only `summarise`.
+        recomputes. So is `measures`, if there is one. The other entries reach only `summarise`.
         """
 
     def summarise(self, inputs: Any, replicates: Iterator[Arrays], count: int) -> Arrays:
         """Further arrays to keep, from all `count` replicates, which arrive one at a time in order."""
         return {}
+
+    def libraries(self) -> tuple[str, ...]:
+        """The distributions whose models the numbers rest on. Their versions are kept beside the key."""
+        return ()
+
+    def as_released(self) -> Self:
+        """This task under the key that version 0.1 gave it, whose stored results are still read."""
+        return self
+
+    def identities(self, result: "Result") -> Iterator[tuple[str, Any, Any]]:
+        """What `verify` checks of a summary: a name, and two arrays within the result that must agree."""
+        return iter(())
 
     def comparable(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
         """An array as `verify` compares it. Rounding piles up in a sum of errors, so make that a mean."""
@@ -93,3 +108,11 @@ class Result:
     @property
     def replicates(self) -> int:
         return len(self["scores"])
+
+    def first(self, replicates: int) -> Self:
+        """The first so many replicates, without the summaries of them all."""
+        if replicates == self.replicates:
+            return self
+        kept = {name: self[name][:replicates] for name in PER_REPLICATE if name in self.arrays}
+        kept |= {name: self[name] for name in ("size", "failures", "libraries") if name in self.arrays}
+        return type(self)(self.key, kept, self.computed_now)

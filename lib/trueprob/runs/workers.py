@@ -1,6 +1,7 @@
 """Two ways to compute blocks: this machine's cores, or a Dask cluster."""
 
 import itertools
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from trueprob.runs.task import Arrays
 Work = Sequence[tuple[Block, Any]]
 """Blocks, each with its task's inputs."""
 
+TERMINAL_VARIABLE = "TRUEPROB_PROGRESS_TO_TERMINAL"
 _CONNECT_SECONDS = 10
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} elapsed, {remaining} remaining"
 
@@ -27,8 +29,9 @@ def compute_blocks(
         return
     costs = [block.task.cost(inputs) * len(block.indices) for block, inputs in work]
     finished = _on_cluster(work, scheduler) if scheduler else _on_cores(work, jobs)
-    # The process's own stderr is the terminal even inside a notebook kernel.
-    terminal = sys.__stderr__ or sys.stderr
+    # In a kernel that builds a page, the process's own stderr reaches the terminal and not the page.
+    terminal = sys.__stderr__ if os.environ.get(TERMINAL_VARIABLE) and sys.__stderr__ else sys.stderr
+    is_watched = terminal.isatty() or type(terminal).__module__.startswith("ipykernel")
     with tqdm(
         total=sum(costs),
         desc=", ".join(dict.fromkeys(block.task.key.study for block, _ in work)),
@@ -36,7 +39,7 @@ def compute_blocks(
         bar_format=_BAR,
         smoothing=0,
         miniters=0,
-        mininterval=0.5 if terminal.isatty() else 15,
+        mininterval=0.5 if is_watched else 15,
     ) as bar:
         for position, replicates in finished:
             yield work[position][0], replicates

@@ -7,9 +7,9 @@ from sklearn.ensemble import RandomForestClassifier
 
 from trueprob.errors import require_known, require_whole
 from trueprob.estimators import CartTree, Forest
+from trueprob.experiments.scenarios import Scenario, load_scenario
 from trueprob.methods.ranking import Floats, distort
 from trueprob.runs import model_seed, random_stream
-from trueprob.studies.scenarios import Scenario, load_scenario
 from trueprob.studies.thesis import THESIS
 
 DEFAULT_RUN = ("german", 20, 1)

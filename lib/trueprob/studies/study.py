@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
-from trueprob.data import CATALOGUE
+from trueprob.experiments.scenarios import data_settings as data_settings
 from trueprob.runs import Result, Task
 
 DEFAULT_SEED = 1
@@ -38,9 +37,3 @@ class Study:
     @property
     def all_datasets(self) -> list[str]:
         return list(dict.fromkeys([*self.datasets, *self.other_datasets]))
-
-
-def data_settings(dataset: str) -> dict[str, Any]:
-    """The part of a result's key that identifies its data."""
-    entry = CATALOGUE[dataset]
-    return {"sha256": entry.sha256, "recipe_version": entry.recipe_version}

@@ -1,17 +1,20 @@
 """The thesis's grid searches (its sections 3.1.4 and 3.1.6). A replicate is one whole search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from trueprob.runs import Arrays, Key, Result, Task
-from trueprob.studies.models import MODELS, THESIS_TRUTHS, Settings
-from trueprob.studies.scenarios import Scenario
+from trueprob.experiments.designs import thesis_design
+from trueprob.experiments.models import MODELS, Settings
+from trueprob.experiments.scenarios import Scenario
+from trueprob.experiments.scoring import Fit
+from trueprob.experiments.trial import Trial
+from trueprob.runs import Result, Task
+from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.study import Study
-from trueprob.studies.thesis import THESIS, ScenarioTask
+from trueprob.studies.thesis import THESIS
 
 GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
     "adj_tree": {"minsplit": (1, 2, 5, 10, 20), "maxdepth": (3, 5, 10, 20), "cp": (-1, 0.01)},
@@ -25,27 +28,24 @@ def grid_settings(model: str) -> list[Settings]:
     return [dict(zip(GRIDS[model], values, strict=True)) for values in product(*GRIDS[model].values())]
 
 
-class GridSearch(ScenarioTask):
+class GridSearch(Trial):
     """Each setting's validation AUC and Brier score, and the RMSE that a practitioner would not see."""
 
     study = "tuning"
+    several_fits = True
     block_size = 1
 
-    @property
-    def key(self) -> Key:
-        return self.keyed_by({"grid": GRIDS[self.name]})
+    def described(self) -> Settings:
+        return {"grid": GRIDS[self.name]}
 
-    def replicate(self, inputs: Scenario, index: int) -> Arrays:
-        draw = self.draw(inputs, index)
-        grid = grid_settings(self.name)
-        outcome, truth = draw.outcome[draw.validation], inputs.truth[draw.validation]
-        scores = np.full((len(grid), len(SCORES)), np.nan)
-        for position, settings in enumerate(grid):
-            if settings.get("mtry", 0) <= len(inputs.table.columns):
-                estimate = inputs.estimate(self.estimator(settings, index, position), draw)
-                rmse = np.sqrt(np.mean((estimate - truth) ** 2))
-                scores[position] = roc_auc_score(outcome, estimate), rmse, brier_score_loss(outcome, estimate)
-        return {"scores": scores}
+    def cost(self, inputs: Scenario) -> float:
+        return super().cost(inputs) * len(grid_settings(self.name))
+
+    def fits(self, inputs: Scenario, index: int) -> Iterator[Fit | None]:
+        (sample,) = self.design.samples(inputs, self.seed, index)
+        for position, settings in enumerate(grid_settings(self.name)):
+            is_possible = settings.get("mtry", 0) <= len(inputs.table.columns)
+            yield self.fit(sample._replace(names=(position,)), settings, index) if is_possible else None
 
 
 def searches(results: Sequence[Result]) -> pd.DataFrame:
@@ -74,7 +74,9 @@ def _chosen_table(results: Sequence[Result]) -> pd.DataFrame:
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
     return [
-        GridSearch(dataset, truth, name, MODELS[name], seed) for truth in THESIS_TRUTHS for name in models
+        GridSearch(thesis_design(dataset, truth, GridSearch.study), name, MODELS[name], seed)
+        for truth in THESIS_TRUTHS
+        for name in models
     ]
 
 

@@ -1,28 +1,35 @@
 """Check that stored results are whole and are what today's code computes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from trueprob.data import MissingData
 from trueprob.errors import InputError
+from trueprob.experiments.running import ReadersTrial, plan
 from trueprob.paths import project_path
-from trueprob.runs import Key, Result, Task, random_stream
+from trueprob.runs import Arrays, Key, Result, Task, random_stream
 from trueprob.runs.archive import DamagedFile
-from trueprob.runs.blocks import Block
+from trueprob.runs.blocks import Block, blocks_of, installed_versions, recorded_versions
+from trueprob.runs.runner import summarised
 from trueprob.runs.store import Store
+from trueprob.runs.task import PER_REPLICATE
 from trueprob.runs.workers import compute_blocks
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.simulation import stored_counts, study_tasks
 
 TOLERANCE = 1e-9
+LOOSE_TOLERANCE = 1e-6
+"""For single precision, and for the measures, whose log odds magnify an estimate's rounding."""
+SMALL = 2e7
+"""The most that a result may cost to be recomputed in full: 1,000 forests on German credit."""
 Outcome = Literal["agrees", "fragile", "skipped", "FAILED"]
 
 
@@ -35,30 +42,71 @@ class Finding:
     detail: str
 
 
-def verify_store(store: Store, jobs: int | None = None) -> Iterator[Finding]:
-    """Check every file against its checksum, and recompute one replicate of each from its seeds."""
+def verify_store(store: Store, jobs: int | None = None, sample: int | None = None) -> Iterator[Finding]:
+    """Check every file's checksum and summaries, and recompute from the seeds.
+
+    That is one replicate of each result, and all of each study's smallest. With a seed as `sample`, it is one
+    replicate of one result for each study and model.
+    """
     results, damaged = _read_all(store)
     yield from damaged
-    work, expected = [], {}
+    ready: dict[Result, tuple[Task, Any]] = {}
     for result in results:
         task = _current_task(result.key)
         if task is None:
-            yield Finding("skipped", _name(result), "made by another version of its study, data or model")
-            continue
-        try:
-            inputs = task.inputs()
-        except MissingData:
-            yield Finding("skipped", _name(result), f"the data set {result.key.dataset} is absent")
-            continue
-        index = int(random_stream(0, _name(result)).integers(result.replicates))
-        block = Block(task, range(index, index + 1))
-        work.append((block, inputs))
-        expected[block] = result
-    recomputed = {block: replicate["scores"] for block, (replicate,) in compute_blocks(work, jobs=jobs)}
-    for block, result in expected.items():
-        index = block.indices.start
-        outcome = _judge(block.task, result["scores"][index], recomputed[block])
-        yield Finding(outcome, _name(result), f"replicate {index + 1} recomputed")
+            yield Finding("skipped", _name(result), "made by another version, or from a reader's own objects")
+        elif broken := _broken_identities(task, result):
+            yield Finding("FAILED", _name(result), f"{broken}: not what its replicates and rows give")
+        else:
+            try:
+                ready[result] = task, task.inputs()
+            except MissingData:
+                yield Finding("skipped", _name(result), f"the data set {result.key.dataset} is absent")
+    whole = _smallest(ready)
+    chosen = ready if sample is None else dict.fromkeys([*whole, *_sampled(list(ready), sample)])
+    blocks = {result: _blocks(ready[result][0], result, result in whole, sample or 0) for result in chosen}
+    work = [(block, ready[result][1]) for result in chosen for block in blocks[result]]
+    computed = dict(compute_blocks(work, jobs=jobs))
+    for result in chosen:
+        replicates = [replicate for block in blocks[result] for replicate in computed[block]]
+        yield _recomputed(result, *ready[result], replicates, blocks[result][0].indices.start)
+
+
+def _broken_identities(task: Task, result: Result) -> str:
+    close = partial(np.allclose, rtol=LOOSE_TOLERANCE, atol=LOOSE_TOLERANCE / 10, equal_nan=True)
+    return ", ".join(name for name, *sides in task.identities(result) if not close(*sides))
+
+
+def _smallest(ready: Mapping[Result, tuple[Task, Any]]) -> list[Result]:
+    costs = {result: task.cost(inputs) * result.replicates for result, (task, inputs) in ready.items()}
+    dearest_first = sorted(
+        (result for result in costs if costs[result] <= SMALL), key=lambda one: -costs[one]
+    )
+    return list({result.key.study: result for result in dearest_first}.values())
+
+
+def _sampled(results: list[Result], seed: int) -> list[Result]:
+    shuffled = sorted(results, key=lambda result: random_stream(seed, "sample", _name(result)).random())
+    return list({(result.key.study, result.key.model): result for result in shuffled}.values())
+
+
+def _blocks(task: Task, result: Result, whole: bool, seed: int) -> list[Block]:
+    index = int(random_stream(seed, _name(result)).integers(result.replicates))
+    return blocks_of(task, result.replicates) if whole else [Block(task, range(index, index + 1))]
+
+
+def _recomputed(result: Result, task: Task, inputs: Any, replicates: list[Arrays], start: int) -> Finding:
+    if len(replicates) == result.replicates:
+        detail = "recomputed in full"
+        outcome = _compare(task, result, summarised(task, inputs, replicates, len(replicates)))
+    else:
+        detail = f"replicate {start + 1} recomputed"
+        outcome = _judge(task, _replicate(result, start), replicates[0])
+    made_with, installed = recorded_versions(result.arrays), installed_versions(task)
+    if outcome == "FAILED" and installed and made_with != installed:
+        detail = f"differs, but was made with {', '.join(made_with)}, and this is {', '.join(installed)}"
+        return Finding("skipped", _name(result), detail)
+    return Finding(outcome, _name(result), detail)
 
 
 def verify_tables(store: Store) -> Iterator[Finding]:
@@ -89,33 +137,45 @@ def compare_stores(store: Store, other: Store) -> Iterator[Finding]:
             yield Finding("skipped", _name(result), f"not in {other.root}")
         for twin in twins:
             shared = min(result.replicates, twin.replicates)
-            yield Finding(_compare(result, twin), _name(result), f"{shared} replicates compared")
+            yield Finding(
+                _compare(_current_task(result.key), result, twin),
+                _name(result),
+                f"{shared} replicates compared",
+            )
 
 
-def _compare(result: Result, twin: Result) -> Outcome:
-    task = _current_task(result.key)
-    outcomes = {_judge(task, *pair) for pair in zip(result["scores"], twin["scores"], strict=False)}
+def _compare(task: Task | None, result: Result, twin: Result) -> Outcome:
+    shared = range(min(result.replicates, twin.replicates))
+    outcomes = {_judge(task, _replicate(result, index), _replicate(twin, index)) for index in shared}
     if outcomes != {"agrees"}:
         return "FAILED" if "FAILED" in outcomes else "fragile"
-    if result.replicates != twin.replicates:
-        return "agrees"
-    same = result.arrays.keys() == twin.arrays.keys()
-    same = same and all(_close(task, name, result[name], twin[name]) for name in twin.arrays)
+    same = result.replicates != twin.replicates or _agree(task, result.arrays, twin.arrays)
     return "agrees" if same else "FAILED"
 
 
-def _judge(task: Task | None, stored: NDArray[Any], recomputed: NDArray[Any]) -> Outcome:
-    if _close(task, "scores", stored, recomputed):
+def _replicate(result: Result, index: int) -> Arrays:
+    return {name: result[name][index] for name in PER_REPLICATE if name in result.arrays}
+
+
+def _judge(task: Task | None, stored: Arrays, recomputed: Arrays) -> Outcome:
+    if _agree(task, stored, recomputed):
         return "agrees"
-    return "fragile" if task and task.is_fragile(stored) else "FAILED"
+    return "fragile" if task and task.is_fragile(stored["scores"]) else "FAILED"
 
 
-def _close(task: Task | None, name: str, first: NDArray[Any], second: NDArray[Any]) -> bool:
+def _agree(task: Task | None, ours: Arrays, theirs: Arrays) -> bool:
+    """On the numbers that both hold: a later version may keep more."""
+    return all(
+        _close(task, name, ours[name], theirs[name]) for name in ours.keys() & theirs.keys() - {"libraries"}
+    )
+
+
+def _close(task: Task | None, name: str, first: Any, second: Any) -> bool:
     if first.shape != second.shape or first.dtype.kind != "f":
         return np.array_equal(first, second)
     if task:
         first, second = task.comparable(name, first), task.comparable(name, second)
-    tolerance = max(TOLERANCE, 2 * float(np.finfo(first.dtype).eps))
+    tolerance = LOOSE_TOLERANCE if name == "measures" or first.dtype == np.float32 else TOLERANCE
     return np.allclose(first, second, rtol=tolerance, atol=tolerance, equal_nan=True)
 
 
@@ -139,10 +199,14 @@ def _damaged(path: Path, store: Store) -> Finding:
 def _current_task(key: Key) -> Task | None:
     """The task that has this key today, if any does."""
     with suppress(KeyError, InputError):
-        study = STUDIES[key.study]
-        models = [key.model] if key.model in [*study.models, *study.other_models] else None
-        tasks = study_tasks(study, datasets=[key.dataset], models=models, seed=key.seed)
-        return next((task for task in tasks if task.key == key), None)
+        if key.study == ReadersTrial.study:
+            trials = plan(key.dataset, key.truth, key.model, key.settings.get("size"), key.seed)
+            tasks: list[Task] = [trial for _, trial, _ in trials]
+        else:
+            study = STUDIES[key.study]
+            models = [key.model] if key.model in [*study.models, *study.other_models] else None
+            tasks = study_tasks(study, datasets=[key.dataset], models=models, seed=key.seed)
+        return next((one for task in tasks for one in (task, task.as_released()) if one.key == key), None)
     return None
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from trueprob.experiments.scenarios import TRAINING_SHARE
+from trueprob.experiments.truths import MINBUCKET
 from trueprob.measures.calibration import calibration_by_chance, split_mse
 from trueprob.report.audit.wording import brier_digits, named
 from trueprob.report.words import counted, number
@@ -9,8 +11,6 @@ from trueprob.studies.audit.candidates import BASELINE, SEPARABILITY_ROWS
 from trueprob.studies.audit.findings import Findings
 from trueprob.studies.audit.tasks import EXPERIMENT_ROWS, FOLDS
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
-from trueprob.studies.scenarios import TRAINING_SHARE
-from trueprob.studies.truths import MINBUCKET
 
 _ALGORITHMS = {
     "RDT": "random decision trees (RDT)",

@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from trueprob.experiments.truths import TRUTHS
 from trueprob.methods.ranking import Floats, distort
 from trueprob.report.style import GREY, INK, model_colour, model_label, new_figure, probability_axes
 from trueprob.report.words import BLANK, listing, number, with_error
 from trueprob.studies.downstream.summary import COUNTS, DISTORTIONS, MAIN_MEASURES, UNMOVED
 from trueprob.studies.models import THESIS_MODELS
 from trueprob.studies.published import published
-from trueprob.studies.truths import TRUTHS
 
 METHODS = {
     "auc": ("AUC", "ROC curve"),

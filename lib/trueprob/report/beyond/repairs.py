@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from trueprob.experiments.models import LEAF_SIZES, NODE_SIZES, forest_name, tree_name
 from trueprob.measures.decomposition import PARTS
 from trueprob.report.beyond.wording import TRUTH_TITLES, TRUTH_WORDS, per_mille, times
 from trueprob.report.pets.wording import as_record
@@ -19,7 +20,6 @@ from trueprob.report.style import (
     probability_axes,
     shade_rows,
 )
-from trueprob.studies.beyond.models import LEAF_SIZES, NODE_SIZES, forest_name, tree_name
 from trueprob.studies.beyond.standings import Standings, tuned_name
 from trueprob.studies.models import THESIS_TRUTHS
 

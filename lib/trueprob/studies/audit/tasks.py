@@ -12,6 +12,8 @@ from trueprob.data import CATALOGUE, Dataset
 from trueprob.estimators import StepwiseLogistic
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.wrapper import stratified_folds
+from trueprob.experiments.scenarios import Scenario
+from trueprob.experiments.truths import CENSUS_DATASETS, fit_tm
 from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import clipped_log_loss, score
 from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
@@ -19,9 +21,7 @@ from trueprob.studies.audit.candidates import VERSION, fit_all, imputed, sample_
 from trueprob.studies.audit.screening import strongest_columns
 from trueprob.studies.audit.subject import OWN, Subject, catalogued
 from trueprob.studies.models import THESIS_TRUTHS
-from trueprob.studies.scenarios import Scenario
 from trueprob.studies.study import Study, data_settings
-from trueprob.studies.truths import CENSUS_DATASETS, fit_tm
 
 STUDY = "audit"
 FOLDS, REPLICATES = 5, 5

@@ -6,19 +6,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.metrics import brier_score_loss, roc_auc_score
 
+from trueprob.experiments.designs import thesis_design
+from trueprob.experiments.models import LEAF_SIZES, MODELS, NODE_SIZES, ZHANGS_FIVE, forest_name, tree_name
+from trueprob.experiments.scenarios import Scenario
+from trueprob.experiments.scoring import SCORE_COLUMNS, Fit
+from trueprob.experiments.trial import Trial
+from trueprob.experiments.truths import SURFACE_TRUTHS
 from trueprob.measures.decomposition import ErrorSplit
-from trueprob.measures.errors import TRUTH_BINS, error_sums, overall_rmse, sums_as_means, truth_bins
+from trueprob.measures.errors import TRUTH_BINS, overall_rmse, sums_as_means, truth_bins
 from trueprob.runs import Arrays, Result, Task
-from trueprob.studies.beyond.models import BEYOND_MODELS
-from trueprob.studies.models import THESIS_TRUTHS
-from trueprob.studies.scenarios import Scenario, fit_failures
+from trueprob.studies.models import THESIS_TRUTHS, WITH_BASELINE
 from trueprob.studies.study import Study
-from trueprob.studies.thesis import THESIS, MonteCarlo
-from trueprob.studies.truths import SURFACE_TRUTHS
+from trueprob.studies.thesis import THESIS
 
-SCORES = ("rows", "error_sum", "squared_error_sum", "not_converged", "separated", "oob_auc", "oob_brier")
+SCORES = SCORE_COLUMNS["beyond"]
+ENTRANTS = (
+    *WITH_BASELINE,
+    *(forest_name("vote", size) for size in NODE_SIZES[1:]),
+    *(forest_name("mean", size) for size in NODE_SIZES),
+    *("rf_regression", "rf_laplace", "rf_honest", "rf_platt", "rf_isotonic"),
+    *map(tree_name, LEAF_SIZES),
+    *ZHANGS_FIVE,
+    *("lg_step_3", "splines", "boosting", "stack"),
+)
+MEANINGS = {"rf": "rf_vote_1"}
+"""Here the thesis's forest also gives out-of-bag estimates."""
 
 NEW_TRUTHS = tuple(SURFACE_TRUTHS)
 WITH_NEW_TRUTHS = ("german", "marketing", "churn")
@@ -27,20 +40,13 @@ WITH_THIRD_ORDER = ("census", "iowa", "marketing", "churn")
 """These have few numeric columns for their rows. On German credit one such search takes minutes."""
 
 
-class Contest(MonteCarlo):
+class Contest(Trial):
     """One model's errors. The thesis's own models give the numbers that they give in its study."""
 
     study = "beyond"
-    seeds_of = THESIS.name
 
-    def replicate(self, inputs: Scenario, index: int) -> Arrays:
-        draw = self.draw(inputs, index)
-        estimator = self.estimator(self.settings, index)
-        error = inputs.estimate(estimator, draw) - inputs.truth[draw.validation]
-        out_of_bag = _out_of_bag(estimator, draw.outcome[draw.training])
-        scores = [*error_sums(error), *fit_failures(estimator), *out_of_bag]
-        weights = np.asarray(getattr(estimator, "weights_", ()), dtype=float)
-        return {"scores": np.array(scores), "error": error, "weights": weights}
+    def kept(self, fit: Fit) -> Arrays:
+        return {"error": fit.error, "weights": np.asarray(getattr(fit.estimator, "weights_", ()))}
 
     def summarise(self, inputs: Scenario, replicates: Iterator[Arrays], count: int) -> Arrays:
         """`bins` holds, for each bin of the truth, the number of estimates and the sums of truths and of errors."""
@@ -54,15 +60,15 @@ class Contest(MonteCarlo):
         parts = {"parts": split.parts(), "parts_mcse": split.parts_mcse()}
         return parts | {"bins": bins, "weights": np.array(weights)}
 
+    def identities(self, result: Result) -> Iterator[tuple[str, Any, Any]]:
+        yield from super().identities(result)
+        rows, errors, squares = result["scores"][:, :3].sum(axis=0)
+        yield "the bins", result["bins"].sum(axis=0)[[0, 2]] / rows, [1, errors / rows]
+        if not np.isnan(result["parts"]).any():
+            yield "squared bias and variance", result["parts"].sum(), squares / rows
+
     def comparable(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
         return sums_as_means(values) if name in ("scores", "bins") else values
-
-
-def _out_of_bag(estimator: Any, outcome: NDArray[np.int64]) -> list[float]:
-    if not hasattr(estimator, "oob_proba_"):
-        return [np.nan, np.nan]
-    estimate = estimator.oob_proba_[:, 1]
-    return [roc_auc_score(outcome, estimate), brier_score_loss(outcome, estimate)]
 
 
 def rmse_table(results: Sequence[Result]) -> pd.DataFrame:
@@ -86,7 +92,7 @@ def _is_entered(dataset: str, truth: str, model: str) -> bool:
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
     return [
-        Contest(dataset, truth, name, BEYOND_MODELS[name], seed)
+        Contest(thesis_design(dataset, truth), name, MODELS[MEANINGS.get(name, name)], seed)
         for truth in (*THESIS_TRUTHS, *NEW_TRUTHS)
         for name in models
         if _is_entered(dataset, truth, name)
@@ -97,7 +103,8 @@ BEYOND = Study(
     name=Contest.study,
     tasks=_tasks,
     datasets=THESIS.datasets,
-    models=tuple(BEYOND_MODELS),
+    models=ENTRANTS,
+    other_models=MODELS,
     replicates=30,
     tables={"beyond_rmse": rmse_table},
 )

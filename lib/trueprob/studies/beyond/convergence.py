@@ -1,18 +1,20 @@
 """Whether a model's error goes to zero as its training sample grows."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from math import ceil, sqrt
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
+from trueprob.experiments.designs import Design, Sample
+from trueprob.experiments.models import MODELS, Settings
+from trueprob.experiments.scenarios import Draw, scenario_settings
+from trueprob.experiments.scoring import Fit
+from trueprob.experiments.trial import Trial
 from trueprob.measures.decomposition import PARTS, ErrorSplit
 from trueprob.measures.paired import mean_rmse
-from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
+from trueprob.runs import Arrays, Result, Task, random_stream
 from trueprob.studies.beyond.populations import (
     IN_FULL,
     REAL_SIZES,
@@ -22,84 +24,43 @@ from trueprob.studies.beyond.populations import (
     Population,
     load_population,
 )
-from trueprob.studies.models import THESIS_TRUTHS, Model, Settings
-from trueprob.studies.scenarios import Draw, fit_failures, scenario_settings
+from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.study import Study
 
-SCORES = ("squared_error", "not_converged", "separated")
 NTREE = 100
+ENTRANTS = ("lg", "lg_step", "tree", "tree_growing", "rf", "rf_vote_growing", "rf_mean_growing")
+MEANINGS = {"rf": "rf_100", "lg_step": "lg_step_all"}
 
 
-@dataclass(frozen=True)
-class Learner:
-    """An estimator and its fixed settings. Those named in `growing` are the square root of the sample size."""
+class NestedSamples(Design):
+    """Rows of a population. Within a replicate, each training sample contains the one before."""
 
-    estimator: Callable[..., Any]
-    fixed: Settings
-    growing: tuple[str, ...] = ()
-    version: int = 1
+    def sizes(self, inputs: Population) -> list[int]:
+        return self.settings["sizes"]
 
-    def build(self, rows: int, random_state: int) -> Any:
-        settings = self.fixed | dict.fromkeys(self.growing, ceil(sqrt(rows)))
-        return Model(self.estimator).build(settings, random_state)
-
-
-LEARNERS = {
-    "lg": Learner(Logistic, {}),
-    "lg_step": Learner(StepwiseLogistic, {"interactions": True}),
-    "tree": Learner(CartTree, {}),
-    "tree_growing": Learner(CartTree, {"cp": -1}, ("minbucket",)),
-    "rf": Learner(Forest, {"ntree": NTREE}),
-    "rf_vote_growing": Learner(Forest, {"ntree": NTREE}, ("nodesize",)),
-    "rf_mean_growing": Learner(Forest, {"ntree": NTREE, "leaf": "mean"}, ("nodesize",)),
-}
+    def samples(self, inputs: Population, seed: int, index: int) -> Iterator[Sample]:
+        random = random_stream(seed, *self.stream, index)
+        scenario = inputs.sample(self.sizes(inputs)[-1], random)
+        outcome = scenario.outcomes(random)
+        for size in self.sizes(inputs):
+            yield Sample(scenario, Draw(outcome, TEST_ROWS + np.arange(size), np.arange(TEST_ROWS)), (size,))
 
 
-@dataclass(frozen=True)
-class GrowingSample(Task):
-    """`scores[replicate, size, score]`. Within a replicate, each training sample contains the one before."""
+class Convergence(Trial):
+    """`scores[replicate, size, score]`, and each size's squared bias and variance."""
 
-    dataset: str
-    truth: str
-    name: str
-    seed: int
-
+    study = "convergence"
+    several_fits = True
     block_size = 2
 
-    @property
-    def sizes(self) -> tuple[int, ...]:
-        return SYNTHETIC_SIZES if self.dataset in SYNTHETIC else REAL_SIZES
+    def described(self) -> Settings:
+        return {"growing": []} | super().described()
 
-    @property
-    def key(self) -> Key:
-        learner = LEARNERS[self.name]
-        settings = {} if self.dataset in SYNTHETIC else scenario_settings(self.dataset, self.truth)
-        settings |= {"version": 1, "sizes": list(self.sizes), "test_rows": TEST_ROWS}
-        settings |= {"model_version": learner.version, "growing": list(learner.growing), **learner.fixed}
-        names = {"dataset": self.dataset, "truth": self.truth, "model": self.name}
-        return Key(study="convergence", seed=self.seed, settings=settings, **names)
-
-    def cost(self, inputs: Population) -> float:
-        return self.sizes[-1]
-
-    def inputs(self) -> Population:
-        return load_population(self.dataset, self.truth, self.seed)
-
-    def replicate(self, inputs: Population, index: int) -> Arrays:
-        names = ("convergence", self.dataset, self.truth, index)
-        random = random_stream(self.seed, *names)
-        scenario = inputs.sample(self.sizes[-1], random)
-        outcome, test = scenario.outcomes(random), np.arange(TEST_ROWS)
-        scores, errors = [], []
-        for size in self.sizes:
-            estimator = LEARNERS[self.name].build(size, model_seed(self.seed, *names, self.name, size))
-            draw = Draw(outcome, TEST_ROWS + np.arange(size), test)
-            errors.append(scenario.estimate(estimator, draw) - scenario.truth[test])
-            scores.append([np.square(errors[-1]).mean(), *fit_failures(estimator)])
-        return {"scores": np.array(scores, dtype=float), "errors": np.array(errors)}
+    def kept(self, fit: Fit) -> Arrays:
+        return {"errors": fit.error}
 
     def summarise(self, inputs: Population, replicates: Iterator[Arrays], count: int) -> Arrays:
-        splits = [ErrorSplit(TEST_ROWS, count) for _ in self.sizes]
+        splits = [ErrorSplit(TEST_ROWS, count) for _ in self.design.sizes(inputs)]
         for replicate in replicates:
             for split, error in zip(splits, replicate["errors"], strict=True):
                 split.add(np.arange(TEST_ROWS), error)
@@ -108,8 +69,11 @@ class GrowingSample(Task):
             "parts_mcse": np.array([split.parts_mcse() for split in splits]),
         }
 
-    def is_fragile(self, scores: NDArray[Any]) -> bool:
-        return bool(scores[:, 1:].any())
+    def identities(self, result: Result) -> Iterator[tuple[str, Any, Any]]:
+        yield from super().identities(result)
+        if result.replicates > 1:
+            mse = self.column(result["scores"], "mse").mean(axis=0)
+            yield "squared bias and variance", result["parts"].sum(axis=1), mse
 
 
 def convergence_table(results: Sequence[Result]) -> pd.DataFrame:
@@ -126,16 +90,28 @@ def convergence_table(results: Sequence[Result]) -> pd.DataFrame:
     return pd.DataFrame(rows).round(9)
 
 
+def _design(dataset: str, truth: str, seed: int) -> Design:
+    settings = {} if dataset in SYNTHETIC else scenario_settings(dataset, truth)
+    sizes = SYNTHETIC_SIZES if dataset in SYNTHETIC else REAL_SIZES
+    settings |= {"version": 1, "sizes": list(sizes), "test_rows": TEST_ROWS}
+    load = partial(load_population, dataset, truth, seed)
+    return NestedSamples(dataset, truth, settings, load, (Convergence.study, dataset, truth))
+
+
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
-    truths = SYNTHETIC.get(dataset, THESIS_TRUTHS)
-    return [GrowingSample(dataset, truth, name, seed) for truth in truths for name in models]
+    return [
+        Convergence(_design(dataset, truth, seed), name, MODELS[MEANINGS.get(name, name)], seed)
+        for truth in SYNTHETIC.get(dataset, THESIS_TRUTHS)
+        for name in models
+    ]
 
 
 CONVERGENCE = Study(
     name="convergence",
     tasks=_tasks,
     datasets=(*IN_FULL, *SYNTHETIC),
-    models=LEARNERS,
+    models=ENTRANTS,
+    other_models=MODELS,
     replicates=10,
     tables={"beyond_convergence": convergence_table},
 )

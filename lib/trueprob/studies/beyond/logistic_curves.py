@@ -6,18 +6,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
 
-from trueprob.estimators import Imputed, Logistic, RidgeLogistic
+from trueprob.experiments.models import MODELS
+from trueprob.experiments.scenarios import fit_failures
 from trueprob.measures.scores import Scores, score
 from trueprob.runs import Arrays, Key, Task
 from trueprob.studies.pets.study import PETS
 from trueprob.studies.pets.tasks import PetsTask, Rows
-from trueprob.studies.scenarios import fit_failures
 from trueprob.studies.study import Study, data_settings
 
 SCORES = (*Scores._fields, "not_converged", "separated")
-REGRESSIONS = {"lg": Imputed(Logistic()), "ridge": RidgeLogistic()}
+REGRESSIONS = {"lg": MODELS["lg_imputed"], "ridge": MODELS["ridge"]}
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class LogisticCurve(PetsTask):
 
     @property
     def key(self) -> Key:
-        settings = data_settings(self.dataset) | {"version": 1}
+        settings = data_settings(self.dataset) | {"version": REGRESSIONS[self.name].version}
         return Key(
             study="logistic_curves", dataset=self.dataset, model=self.name, seed=self.seed, settings=settings
         )
@@ -36,7 +35,7 @@ class LogisticCurve(PetsTask):
     def replicate(self, inputs: Rows, index: int) -> Arrays:
         samples, scores = self.samples(inputs, index), []
         for training in samples.training:
-            model = clone(REGRESSIONS[self.name]).fit(inputs.table.take(training), inputs.y[training])
+            model = REGRESSIONS[self.name].estimator().fit(inputs.table.take(training), inputs.y[training])
             estimate = model.predict_proba(inputs.table.take(samples.test))[:, 1]
             scores.append([*score(inputs.y[samples.test], estimate), *fit_failures(model)])
         return {"scores": np.array(scores, dtype=float)}

@@ -9,11 +9,11 @@ import pandas as pd
 
 from trueprob.data import CATALOGUE
 from trueprob.errors import InputError
+from trueprob.experiments.models import NODE_SIZES, forest_name
 from trueprob.measures.decomposition import PARTS
 from trueprob.measures.paired import Estimate, Floats, mean_rmse, rmse_ratio
 from trueprob.runs import Result
 from trueprob.studies.beyond.contests import SCORES
-from trueprob.studies.beyond.models import NODE_SIZES, forest_name
 
 Entry = tuple[str, str, str]
 """A data set, a truth and a model."""

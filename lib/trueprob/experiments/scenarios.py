@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.data import CATALOGUE, load_dataset
 from trueprob.errors import require_known
-from trueprob.estimators.encoding import Encoded, encode
-from trueprob.estimators.wrapper import readable_by
-from trueprob.studies.study import data_settings
-from trueprob.studies.truths import find_truth, true_probabilities
+from trueprob.estimators.encoding import encode
+from trueprob.experiments.classifiers import fit_and_estimate
+from trueprob.experiments.truths import find_truth, true_probabilities
 
 TRAINING_SHARE = 0.8
 
@@ -27,34 +26,34 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """Predictors, and each row's true probability."""
+    """Predictors, encoded or as the DataFrame that a pipeline gets, and each row's true probability.
 
-    table: Encoded
+    Observed outcomes are a truth of 0s and 1s, from which every draw gives them back.
+    """
+
+    table: Any
     truth: NDArray[np.float64]
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        return type(self)(self.table.take(rows), self.truth[rows])
 
     def outcomes(self, random: np.random.Generator) -> NDArray[np.int64]:
         return (random.random(len(self.truth)) < self.truth).astype(np.int64)
 
     def draw(self, random: np.random.Generator) -> Draw:
         rows, outcome = len(self.truth), self.outcomes(random)
-        in_training = random.permutation(rows) < int(TRAINING_SHARE * rows)
+        in_training = random.permutation(rows) < training_rows(rows)
         return Draw(outcome, np.flatnonzero(in_training), np.flatnonzero(~in_training))
 
-    def estimate(self, estimator: Any, draw: Draw) -> NDArray[np.float64]:
+    def estimate(self, estimator: Any, draw: Draw, subject: str = "The model") -> NDArray[np.float64]:
         """Fit the estimator to the training rows, and return its probabilities for the validation rows."""
-        training, validation = (
-            readable_by(estimator, self.table.take(rows)) for rows in (draw.training, draw.validation)
-        )
-        estimator.fit(training, draw.outcome[draw.training])
-        probabilities = estimator.predict_proba(validation)
-        if probabilities.shape[1] == 1:  # Training had one class.
-            return np.full(len(probabilities), draw.outcome[draw.training[0]], dtype=np.float64)
-        return np.ascontiguousarray(probabilities[:, 1], dtype=np.float64)
+        training, validation = self.table.take(draw.training), self.table.take(draw.validation)
+        return fit_and_estimate(subject, estimator, training, draw.outcome[draw.training], validation)
 
     def rows_with_unseen_level(self, draw: Draw) -> int:
         """Validation rows with a level that no training row has. A gap is no level."""
         unseen = np.zeros(len(draw.validation), dtype=bool)
-        for position in np.flatnonzero(self.table.level_counts):
+        for position in np.flatnonzero(getattr(self.table, "level_counts", ())):
             training, validation = (
                 self.table.values[rows, position] for rows in (draw.training, draw.validation)
             )
@@ -62,9 +61,13 @@ class Scenario:
         return int(unseen.sum())
 
 
+def training_rows(rows: int) -> int:
+    return int(TRAINING_SHARE * rows)
+
+
 def fit_failures(estimator: Any) -> tuple[bool, bool]:
     """Whether the fit did not converge, and whether it was separated."""
-    return not getattr(estimator, "converged_", True), getattr(estimator, "separated_", False)
+    return not np.all(getattr(estimator, "converged_", True)), getattr(estimator, "separated_", False)
 
 
 def load_scenario(dataset: str, truth: str) -> Scenario:
@@ -76,6 +79,12 @@ def load_scenario(dataset: str, truth: str) -> Scenario:
 @cache
 def _built(dataset: str, truth: str, *_definitions: object) -> Scenario:
     return Scenario(encode(load_dataset(dataset).X), true_probabilities(dataset, truth))
+
+
+def data_settings(dataset: str) -> dict[str, Any]:
+    """The part of a result's key that identifies its data."""
+    entry = CATALOGUE[dataset]
+    return {"sha256": entry.sha256, "recipe_version": entry.recipe_version}
 
 
 def scenario_settings(dataset: str, truth: str) -> dict[str, Any]:
