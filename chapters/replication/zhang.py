@@ -27,7 +27,7 @@ from trueprob.studies.pets import scoring
 from trueprob.studies.pets.conjectures import evidence, verdicts
 from trueprob.studies.pets.curves import by_dataset, in_totals
 
-results = simulate("pets", datasets=datasets, replicates=replicates, seed=seed)
+results = simulate("pets", datasets=datasets, models="minsplit", replicates=replicates, seed=seed)
 study = by_dataset(results)
 sets = in_totals(study)
 aucs, cells, comparisons = scoring.max_aucs(sets), scoring.winner_cells(sets), evidence(sets)

@@ -12,7 +12,7 @@ from trueprob.measures.scores import score
 from trueprob.runs import model_seed
 from trueprob.studies.pets import example
 from trueprob.studies.pets.samples import SIZES, draw_samples
-from trueprob.studies.pets.tasks import LearningCurves, Separability, discretise, load_rows
+from trueprob.studies.pets.tasks import LearningCurves, MinsplitCurves, Separability, discretise, load_rows
 from trueprob.studies.pets.variants import CONTESTS, PAPER_VARIANTS, VARIANTS, representative
 
 Y = np.repeat([0, 1], [320, 80])
@@ -38,9 +38,12 @@ def test_the_catalogues_event_is_the_minority_class(name):
 
 def test_variants_that_share_trees_score_as_if_each_were_fitted_alone():
     rows = load_rows("hepatitis")
-    scores = LearningCurves("hepatitis", 1).replicate(rows, 0)["scores"][-1]
+    scores = np.vstack(
+        [task("hepatitis", 1).replicate(rows, 0)["scores"][-1] for task in (LearningCurves, MinsplitCurves)]
+    )
     test, (*_, training) = draw_samples(rows.y, 1, "hepatitis", 0)
     growths = {"RDTH": " depth=half", "RDTF+row": " threshold=row"}
+    growths |= {"RDTF+minsplit": " minsplit=8", "RDTF+row+minsplit": " minsplit=8 threshold=row"}
     for stored, (name, variant) in zip(scores, VARIANTS.items(), strict=True):
         seed = model_seed(1, "pets", "hepatitis", 0, 100, variant.estimator.__name__ + growths.get(name, ""))
         model = variant.build(seed).fit(rows.table.take(training), rows.y[training])

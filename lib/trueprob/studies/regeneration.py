@@ -17,7 +17,7 @@ def book_tasks(study: Study, seed: int = DEFAULT_SEED) -> list[Task]:
     tasks = study_tasks(study, seed=seed)
     for model, datasets in study.also_in_book.items():
         tasks += study_tasks(study, datasets=list(datasets), models=model, seed=seed)
-    return tasks
+    return list(dict.fromkeys(tasks))
 
 
 def simulate_all(

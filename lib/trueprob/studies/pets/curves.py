@@ -52,7 +52,8 @@ class Curves:
         return self.parts[Separability.part]["scores"][:, 0]
 
     def of_variant(self, variant: str, metric: str) -> Runs:
-        return self.result["scores"][:, :, self._position(variant), Scores._fields.index(metric)]
+        result, position = self._locate(variant)
+        return result["scores"][:, :, position, Scores._fields.index(metric)]
 
     def of(self, algorithm: str, metric: str, reading: str = "default") -> Runs:
         """The scores of the algorithm's representative for this metric."""
@@ -71,7 +72,8 @@ class Curves:
 
     def bins(self, algorithm: str, reading: str = "default") -> NDArray[np.float64]:
         """Bin totals of the representative for MSE at the largest size, added over the runs."""
-        return self.result["bins"][self._position(representative(algorithm, "mse", reading))]
+        result, position = self._locate(representative(algorithm, "mse", reading))
+        return result["bins"][position]
 
     def max_auc(self, reading: str = "default") -> float:
         """The best mean over runs, among the representatives and the sizes."""
@@ -84,8 +86,13 @@ class Curves:
         """A cell of Table 2."""
         return winners({algorithm: self.merit(algorithm, metric, reading) for algorithm in CONTESTS[contest]})
 
-    def _position(self, variant: str) -> int:
-        return self.result.key.settings["variants"].index(variant)
+    def _locate(self, variant: str) -> tuple[Result, int]:
+        for result in self.parts.values():
+            if variant in result.key.settings.get("variants", ()):
+                return result, result.key.settings["variants"].index(variant)
+        raise InputError(
+            f'These results lack the variant {variant}; a recovered reading needs models="minsplit".'
+        )
 
 
 def by_dataset(results: Iterable[Result]) -> dict[str, Curves]:

@@ -17,7 +17,7 @@ from trueprob.measures.scores import score
 from trueprob.runs import Arrays, Key, Task, model_seed
 from trueprob.studies.pets.recommendation import FOLDS, estimate_separability
 from trueprob.studies.pets.samples import SIZES, Samples, draw_samples
-from trueprob.studies.pets.variants import CONTESTS, VARIANTS, representative
+from trueprob.studies.pets.variants import CONTESTS, RECOVERED_VARIANTS, VARIANTS, representative
 from trueprob.studies.study import data_settings
 
 DISCRETISED_DATASET = "bc_wisc"
@@ -99,11 +99,14 @@ class LearningCurves(PetsTask):
     """`scores[run, size, variant, score]`, and `bins[variant]`: all runs' bin totals at the largest size."""
 
     part = "curves"
-    settings: ClassVar[dict[str, Any]] = {"version": 1, "variants": list(VARIANTS)}
+    settings: ClassVar[dict[str, Any]] = {
+        "version": 1,
+        "variants": [name for name in VARIANTS if name not in RECOVERED_VARIANTS],
+    }
 
     def replicate(self, inputs: Rows, index: int) -> Arrays:
         y, scores = inputs.y[self.samples(inputs, index).test], []
-        for estimates in self._estimates(inputs, index, list(VARIANTS)):
+        for estimates in self._estimates(inputs, index, self.settings["variants"]):
             scores.append([score(y, estimate) for estimate in estimates])
         return {"scores": np.array(scores), "bins": np.array([bin_totals(y, each) for each in estimates])}
 
@@ -117,6 +120,16 @@ class LearningCurves(PetsTask):
             "level_counts": levels,
             "missing_cells": np.array(np.isnan(inputs.table.values).sum()),
         }
+
+
+class MinsplitCurves(LearningCurves):
+    """The same for RDT under the recovered readings, which leave small nodes unsplit."""
+
+    part = "minsplit"
+    settings: ClassVar[dict[str, Any]] = {"version": 1, "variants": RECOVERED_VARIANTS}
+
+    def cost(self, inputs: Rows) -> float:
+        return super().cost(inputs) / 3
 
 
 class Separability(PetsTask):
@@ -159,6 +172,11 @@ def discretise(table: Encoded, bins: int) -> Encoded:
     return Encoded(codes, tuple(Column(column.name, tuple(range(bins))) for column in table.columns))
 
 
-def pets_tasks(dataset: str, _models: Sequence[str], seed: int) -> list[Task]:
-    extra = [Discretisation(dataset, seed)] if dataset == DISCRETISED_DATASET else []
-    return [LearningCurves(dataset, seed), Separability(dataset, seed), *extra]
+def pets_tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
+    """The paper's study always, since the one optional model is there to be compared with it."""
+    tasks: list[Task] = [LearningCurves(dataset, seed), Separability(dataset, seed)]
+    if dataset == DISCRETISED_DATASET:
+        tasks.append(Discretisation(dataset, seed))
+    if MinsplitCurves.part in models:
+        tasks.append(MinsplitCurves(dataset, seed))
+    return tasks

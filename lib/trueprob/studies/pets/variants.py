@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from trueprob.errors import require_known
 from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
 from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.studies.published import published
@@ -54,11 +55,20 @@ ALTERNATIVES = {
     "uncollapsed": Alternative("CFT: unpruned means uncollapsed", {"collapse": False}, ("CFT.LC.UP",)),
     "row": Alternative("RDT: cut at a random row's value", {"threshold": "row"}, ("RDTF",)),
 }
-READINGS = {
+_CHANGES = ALTERNATIVES | {"minsplit": Alternative("RDT: minsplit of 8", {"minsplit": 8}, ("RDTF",))}
+
+PLANNED_READINGS = {
     "default": "Default readings",
     **{name: alternative.label for name, alternative in ALTERNATIVES.items()},
     "all": "All four alternatives",
 }
+"""Listed before the study was run."""
+RECOVERED_READINGS = {
+    "minsplit": "RDT: minsplit of 8 (recovered)",
+    "row+minsplit": "RDT: minsplit of 8, cut at a row (recovered)",
+}
+"""Found afterwards, by matching the paper's Table 3."""
+READINGS = PLANNED_READINGS | RECOVERED_READINGS
 
 _TABLE_1 = published("zhang_table1").set_index("algorithm").rename(columns={"error_rate": "error"}).to_dict()
 
@@ -69,15 +79,16 @@ def representative(algorithm: str, metric: str, reading: str = "default") -> str
     Distinct probabilities are counted on the representatives for AUC, which they are meant to explain.
     """
     variant = _TABLE_1["auc" if metric == "distinct" else metric][algorithm]
-    changes = [name for name, other in ALTERNATIVES.items() if variant in other.variants]
-    return "+".join([variant, *(name for name in changes if reading in (name, "all"))])
+    wanted = ALTERNATIVES if require_known("reading", reading, READINGS) == "all" else reading.split("+")
+    changes = [name for name, change in _CHANGES.items() if name in wanted and variant in change.variants]
+    return "+".join([variant, *changes])
 
 
 def _variant(name: str) -> Variant:
     base, *changes = name.split("+")
     parameters = dict(PAPER_VARIANTS[base].parameters)
     for change in changes:
-        parameters |= ALTERNATIVES[change].parameters
+        parameters |= _CHANGES[change].parameters
     return PAPER_VARIANTS[base]._replace(parameters=parameters)
 
 
@@ -86,6 +97,7 @@ _IN_USE = [
 ]
 VARIANTS = {name: _variant(name) for name in (*PAPER_VARIANTS, *_IN_USE)}
 """All that the study fits: the twelve, and the representatives under every reading."""
+RECOVERED_VARIANTS = [representative("RDT", "auc", reading) for reading in RECOVERED_READINGS]
 
 
 def build_representative(algorithm: str, metric: str, random_state: int | None) -> MultiwayTrees:
