@@ -10,10 +10,9 @@ from trueprob.estimators import BaggedTrees, C45Tree, RandomDecisionTrees
 from trueprob.estimators.encoding import Encoded, encode
 from trueprob.measures.scores import score
 from trueprob.runs import model_seed
-from trueprob.studies.pets import example
 from trueprob.studies.pets.samples import SIZES, draw_samples
 from trueprob.studies.pets.tasks import LearningCurves, MinsplitCurves, Separability, discretise, load_rows
-from trueprob.studies.pets.variants import CONTESTS, PAPER_VARIANTS, VARIANTS, representative
+from trueprob.studies.pets.variants import PAPER_VARIANTS, VARIANTS, representative
 
 Y = np.repeat([0, 1], [320, 80])
 
@@ -111,13 +110,3 @@ def test_a_scale_of_1_to_10_is_binned_evenly_and_missing_stays_missing(bins, exp
     binned = discretise(encode(pd.DataFrame({"x": [*range(1, 11), np.nan]})), bins)
     np.testing.assert_array_equal(binned.values[:, 0], [*expected, np.nan])
     assert binned.level_counts.tolist() == [bins]
-
-
-def test_the_tiny_example_shows_what_its_chapter_says():
-    models = example.fit_example()
-    c45, c44, cft = (models[name] for name in CONTESTS["single"])
-    assert len(example.ROWS) == 20
-    assert [model.columns_[model.trees_[0][0]["column"]].name for model in (c45, c44)] == ["age", "home"]
-    terms = example.confusion_sum(cft, "rents", 30)
-    estimate = cft.predict_proba(pd.DataFrame({"home": ["rents"], "age": [30]}))[0, 1]
-    assert np.average(terms["estimate"], weights=terms["weight"]) == pytest.approx(estimate)

@@ -5,18 +5,17 @@ import pytest
 
 from trueprob import simulate
 from trueprob.errors import InputError
-from trueprob.measures.calibration import split_mse
 from trueprob.paths import project_path
+from trueprob.studies import pets
 from trueprob.studies.pets import scoring
 from trueprob.studies.pets.conjectures import evidence, verdicts
 from trueprob.studies.pets.curves import by_dataset, in_totals
-from trueprob.studies.pets.variants import ALGORITHMS
 from trueprob.studies.published import published
 
 
 @pytest.fixture(scope="module")
 def study():
-    return by_dataset(simulate("pets"))
+    return by_dataset(simulate("pets", models="minsplit"))
 
 
 def test_the_whole_study_is_stored_at_full_size(study):
@@ -43,14 +42,14 @@ def test_only_the_faulty_spectf_file_fits_the_printed_auc(study):
 
 def test_the_parts_of_the_pooled_mse_add_up_to_the_end_of_the_learning_curve(study):
     for curves in study.values():
-        for algorithm in ALGORITHMS:
-            mse = curves.of(algorithm, "mse")[:, -1].mean()
-            assert sum(split_mse(curves.bins(algorithm))) == pytest.approx(mse)
+        parts = pets.mse_parts(curves)[["calibration", "refinement", "within_bins"]].sum(axis=1)
+        ends = pets.learning_curves(curves, "mse").groupby("algorithm", sort=False)["mean"].last()
+        assert parts.tolist() == pytest.approx(ends.tolist())
 
 
 def test_our_reading_of_figure_8_gives_the_papers_16_of_17_on_its_own_table(study):
-    picks = scoring.picks(in_totals(study, set_aside=True), printed=True)
-    assert scoring.hits(picks, "ensemble").loc["all", "rule"] == 16
+    picks = scoring.recommendations(in_totals(study, set_aside=True), printed=True)
+    assert scoring.success_counts(picks, "ensemble").loc["all", "rule"] == 16
 
 
 @pytest.mark.parametrize(
@@ -87,5 +86,31 @@ def test_one_significant_test_in_forty_supports_no_claim(study):
 
 
 def test_the_rules_rival_takes_the_best_fixed_choice_for_each_metric(study):
-    counts = scoring.hits(scoring.picks(in_totals(study, set_aside=True)), "single").drop("all")
+    counts = scoring.success_counts(scoring.recommendations(in_totals(study, set_aside=True)), "single").drop(
+        "all"
+    )
     assert counts["best by metric"].tolist() == counts[["C4.5", "C4.4", "CFT"]].max(axis=1).tolist()
+
+
+def test_each_algorithms_bins_hold_every_test_row_of_every_run(study):
+    bins, pima = pets.reliability_bins(study["pima"]), pets.profile(study["pima"])
+    assert bins.groupby("algorithm")["rows"].sum().tolist() == [10 * pima["test"]] * 5
+    used = bins.query("rows > 0")
+    assert (10 * used["estimates"] / used["rows"] - used["bin"]).between(-1e-9, 1).all()
+
+
+def test_only_the_recovered_rdt_comes_near_the_printed_table_3(study):
+    outcomes, printed = ["wins", "losses", "ties"], published("zhang_table3")
+    default, recovered = (
+        (pets.table3(in_totals(study), reading)[outcomes] - printed[outcomes]).abs().max(axis=None)
+        for reading in ("default", "minsplit")
+    )
+    assert (default, recovered) == pytest.approx((7.1, 1.3))
+
+
+@pytest.mark.parametrize(
+    ("reading", "message"), [("minsplit", 'needs models="minsplit"'), ("rows", "choose from: default")]
+)
+def test_a_reading_that_is_unknown_or_was_not_run_is_refused(reading, message):
+    with pytest.raises(InputError, match=message):
+        by_dataset(simulate("pets", datasets="pima"))["pima"].of("RDT", "auc", reading)

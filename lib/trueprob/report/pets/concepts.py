@@ -3,23 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
 from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.report.style import GREY, INK, model_colour, new_figure
-from trueprob.studies.pets.example import branch_labels
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
 
 SIGNAL, NOISE = "#882255", GREY
 _BOX = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}
-
-
-def normal_auc(distance: float) -> float:
-    """The AUC between two normal scores of unit variance whose means are this far apart."""
-    return float(norm.cdf(distance / np.sqrt(2)))
 
 
 def separability_figure(distances: Sequence[float]) -> Figure:
@@ -36,13 +29,13 @@ def separability_figure(distances: Sequence[float]) -> Figure:
             axes.text(mean, 0.41, label, color=colour, ha="left" if mean else "right")
         axes.axvline(cut, color=INK, linewidth=0.8, linestyle=":")
         axes.set(title=f"{name} signal", xlabel="Score", ylabel="Density", ylim=(0, 0.46), yticks=[])
-        label = f"{name}: AUC {normal_auc(distance):.2f}"
+        label = f"{name}: AUC {norm.cdf(distance / np.sqrt(2)):.2f}"
         roc.plot(norm.cdf(-scores), norm.cdf(distance - scores), style, color=INK, label=label)
         roc.plot(norm.cdf(-cut), norm.cdf(cut), "o", color=INK)
     pointer = {"arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "color": INK}, "fontsize": 8}
     panels[1].annotate("Misses", (distances[1] / 2 - 0.3, 0.03), (-4.3, 0.12), **pointer)
     panels[1].annotate("False\nalarms", (distances[1] / 2 + 0.3, 0.03), (5, 0.12), **pointer)
-    roc.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
+    roc.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, label="Guessing: AUC 0.5")
     roc.set(title="ROC curves", xlabel="False alarm rate", ylabel="Hit rate")
     roc.legend(
         loc="lower right", fontsize=7.5, handlelength=1.5, frameon=True, edgecolor="none", framealpha=1
@@ -68,13 +61,13 @@ def _draw_tree(axes: Axes, model: MultiwayTrees) -> None:
         positions = [place(child, depth + 1) for child in children]
         if positions:
             here = float(np.mean(positions))
-            for position, label in zip(positions, branch_labels(model, node), strict=True):
+            for position, label in zip(positions, _branch_labels(model, node), strict=True):
                 axes.plot([here, position], [-depth, -depth - 1], color=GREY, linewidth=0.9)
                 side = "right" if position < here else "left"
                 axes.text(
                     (here + position) / 2,
                     -depth - 0.58,
-                    f" {label.removeprefix(tested)} ",
+                    f" {label} ",
                     ha=side,
                     fontsize=8,
                 )
@@ -95,18 +88,11 @@ def _draw_tree(axes: Axes, model: MultiwayTrees) -> None:
     axes.set_axis_off()
 
 
-def example_figure(rows: pd.DataFrame, estimates: pd.DataFrame) -> Figure:
-    """Each algorithm's estimate against age, one row of panels for each kind of home."""
-    figure, panels = new_figure(2, estimates.shape[1], height=3.6, sharex=True, sharey=True)
-    for line, (home, seen) in zip(panels, rows.groupby("home"), strict=True):
-        for axes, algorithm in zip(line, estimates, strict=True):
-            axes.plot(seen["age"], seen["y"], "o", color=GREY, markersize=3)
-            axes.plot(estimates.loc[home, algorithm], color=model_colour(algorithm), linewidth=1.6)
-        line[0].set_ylabel(f"{str(home).capitalize()}:\nestimate")
-    for top, bottom, algorithm in zip(*panels, estimates, strict=True):
-        top.set_title(algorithm)
-        bottom.set_xlabel("Age")
-    return figure
+def _branch_labels(model: MultiwayTrees, node: np.void) -> list[str]:
+    levels = model.columns_[node["column"]].levels
+    return (
+        [str(level) for level in levels] if levels else [f"{sign} {node['threshold']:.3g}" for sign in "≤>"]
+    )
 
 
 def choice_figure() -> Figure:

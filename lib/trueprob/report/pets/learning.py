@@ -1,80 +1,76 @@
-"""Learning curves: a mean over runs with its 95% interval, against the number of training rows."""
+"""Learning curves, from frames such as `studies.pets.learning_curves` gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
-from trueprob.measures.comparisons import Runs, half_width
-from trueprob.report.pets.wording import METRIC_TITLES, METRIC_WORDS
 from trueprob.report.style import GREY, legend_above, model_colour, new_figure
-from trueprob.studies.pets.curves import Curves
-from trueprob.studies.pets.tasks import BIN_COUNTS
-from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, METRICS
+from trueprob.studies.pets.variants import ALGORITHMS, FAMILIES
 
 MARKERS = dict(zip(ALGORITHMS, "v^Dos", strict=True))
-_RIVALS = (("CFT", "C4.4"), ("RDT", "BaggingPET"))
+HEADINGS = {
+    "auc": "AUC",
+    "mse": "MSE",
+    "error": "Error rate",
+    "distinct": "Distinct estimates",
+    "dataset": "Data set",
+    "metric": "Measure",
+    "margin": "±",
+    "within_bins": "Within bins",
+    "chance": "Chance level",
+    **{name: name.capitalize() for name in ("algorithm", "calibration", "refinement")},
+    **{name: name.capitalize() for name in ("wins", "losses", "ties", "lead")},
+}
+"""What a page calls the study's metrics and columns."""
 
 
-def dataset_curves(curves: Curves) -> Figure:
-    """A row for each metric: all five algorithms, and the paired differences that the paper is about."""
-    figure, panels = new_figure(len(METRICS), 2, height=7.2, sharex=True, width_ratios=[4, 3])
-    rows = curves.result["training_rows"]
-    for (left, right), metric in zip(panels, METRICS, strict=True):
-        _draw(left, rows, {name: curves.of(name, metric) for name in ALGORITHMS})
+def curves_figure(panels: Mapping[str, pd.DataFrame], *, sharey: bool = False) -> Figure:
+    """A panel for each title."""
+    figure, grid = new_figure(1, len(panels), height=3.5, squeeze=False, sharey=sharey)
+    for axes, (title, means) in zip(grid[0], panels.items(), strict=True):
+        _draw(axes, means)
+        axes.set(title=title, xlabel="Training rows", ylabel=HEADINGS[means["metric"].iloc[0]])
+        if sharey:
+            axes.label_outer()
+    return legend_above(figure, len(ALGORITHMS))
+
+
+def differences_figure(means: pd.DataFrame, differences: pd.DataFrame) -> Figure:
+    """A row for each metric: the algorithms, and beside them differences named like `CFT − C4.4`."""
+    metrics = means["metric"].unique()
+    figure, grid = new_figure(len(metrics), 2, height=7.2, sharex=True, squeeze=False, width_ratios=[4, 3])
+    for (left, right), metric in zip(grid, metrics, strict=True):
+        _draw(left, means[means["metric"] == metric])
         right.axhline(0, color=GREY, linewidth=0.8)
-        _draw(
-            right, rows, {name: curves.of(name, metric) - curves.of(rival, metric) for name, rival in _RIVALS}
-        )
-        for line, (name, rival) in zip(right.containers, _RIVALS, strict=True):
-            line.set_label(f"{name} − {rival}")
-        left.set_ylabel(METRIC_TITLES[metric])
-        right.set_ylabel(f"Difference in {METRIC_WORDS[metric]}")
-    panels[0, 1].legend()
-    titles = ("All five", "Paired differences")
-    for top, bottom, title in zip(panels[0], panels[-1], titles, strict=True):
-        top.set_title(title)
+        _draw(right, differences[differences["metric"] == metric])
+        # Placing the labels by hand lines them up, and is quicker than measuring the ticks.
+        for axes, label, offset in ((left, HEADINGS[metric], -0.15), (right, "Difference", -0.24)):
+            axes.set_ylabel(label)
+            axes.yaxis.set_label_coords(offset, 0.5)
+    for top, bottom, columns in zip(grid[0], grid[-1], (3, 1), strict=True):
+        top.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, columnspacing=1)
         bottom.set_xlabel("Training rows")
-    figure.align_ylabels()
-    return legend_above(figure, len(ALGORITHMS))
+    return figure
 
 
-def chosen_curves(chosen: Sequence[tuple[Curves, str]]) -> Figure:
-    """A panel for each data set and metric."""
-    figure, panels = new_figure(1, len(chosen), height=3.5, squeeze=False)
-    for axes, (curves, metric) in zip(panels[0], chosen, strict=True):
-        _draw(axes, curves.result["training_rows"], {name: curves.of(name, metric) for name in ALGORITHMS})
-        axes.set(title=curves.title, xlabel="Training rows", ylabel=METRIC_TITLES[metric])
-    return legend_above(figure, len(ALGORITHMS))
-
-
-def discretisation_curves(curves: Curves) -> Figure:
-    """The ensembles' AUC on the original numbers and after binning, on one scale."""
-    figure, panels = new_figure(1, 1 + len(BIN_COUNTS), height=3.3, sharey=True)
-    aucs = {name: [curves.of(name, "auc"), *curves.discretised(name)] for name in CONTESTS["ensemble"]}
-    titles = ["Original numbers", *(f"{bins} bins" for bins in BIN_COUNTS)]
-    for place, (axes, title) in enumerate(zip(panels, titles, strict=True)):
-        _draw(axes, curves.result["training_rows"], {name: runs[place] for name, runs in aucs.items()})
-        axes.set(title=title, xlabel="Training rows")
-    panels[0].set_ylabel("AUC")
-    return legend_above(figure, len(ALGORITHMS))
-
-
-def _draw(axes: Axes, rows: NDArray, scores: Mapping[str, Runs]) -> None:
-    for place, (algorithm, runs) in enumerate(scores.items()):
+def _draw(axes: Axes, means: pd.DataFrame) -> None:
+    lines = means.groupby("algorithm", sort=False)
+    for place, (label, line) in enumerate(lines):
+        algorithm = str(label).split()[0]
         # A small sideways shift keeps the intervals from hiding each other.
-        shift = (place - (len(scores) - 1) / 2) * rows[-1] / 130
+        shift = (place - (len(lines) - 1) / 2) * means["rows"].max() / 130
         axes.errorbar(
-            rows + shift,
-            runs.mean(axis=0),
-            half_width(runs),
+            line["rows"].to_numpy() + shift,
+            line["mean"].to_numpy(),
+            line["margin"].to_numpy(),
             color=model_colour(algorithm),
             marker=MARKERS[algorithm],
             markersize=3,
-            linestyle="-" if algorithm in CONTESTS["ensemble"] else "--",
+            linestyle="-" if algorithm in FAMILIES["ensemble"] else "--",
             linewidth=1.1,
             elinewidth=0.7,
-            label=algorithm,
+            label=label,
         )
     axes.ticklabel_format(axis="y", useOffset=False)

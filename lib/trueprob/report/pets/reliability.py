@@ -1,6 +1,4 @@
-"""Reliability plots, sharpness histograms and the split of the MSE, at the largest training size."""
-
-from collections.abc import Sequence
+"""Reliability plots and sharpness histograms, from the frame of `studies.pets.reliability_bins`."""
 
 import numpy as np
 import pandas as pd
@@ -9,30 +7,33 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from trueprob.measures.calibration import BINS, calibration_by_chance, split_mse
-from trueprob.measures.comparisons import half_width
+from trueprob.measures.calibration import BINS
 from trueprob.report.style import GREY, model_colour, new_figure
-from trueprob.studies.pets.curves import Curves
-from trueprob.studies.pets.samples import reuse_factor
-from trueprob.studies.pets.variants import representative
+from trueprob.studies.pets.frames import BIN_TOTALS
 
 _CENTRES = (np.arange(BINS) + 0.5) / BINS
 _TICKS = {"xticks": [0, 0.5, 1], "xticklabels": ["0", "0.5", "1"], "xlim": (-0.04, 1.04)}
+_SMALL_LEGEND = {"fontsize": 7.5, "handlelength": 1, "borderaxespad": 0}
 
 
-def reliability_figure(curves: Curves, algorithms: Sequence[str]) -> Figure:
+def reliability_figure(bins: pd.DataFrame) -> Figure:
     """A column for each algorithm: its reliability plot above its sharpness histogram."""
+    algorithms = bins.groupby("algorithm", sort=False)
     is_wide = len(algorithms) <= 2
     figure, panels = new_figure(
         2, len(algorithms), height=4.8 if is_wide else 3.7, sharex=True, sharey="row", height_ratios=[3, 2]
     )
-    for upper, lower, algorithm in zip(*panels, algorithms, strict=True):
-        totals, colour = curves.bins(algorithm), model_colour(algorithm)
-        draw_reliability(upper, totals, colour, reuse_factor(curves.result.replicates))
+    for upper, lower, (algorithm, own) in zip(*panels, algorithms, strict=True):
+        totals, colour = own[BIN_TOTALS].to_numpy().T, model_colour(str(algorithm))
+        draw_reliability(upper, totals, colour, own["reuse"].iloc[0])
         _draw_sharpness(lower, totals, colour, with_counts=is_wide)
-        upper.set_title(algorithm)
+        upper.set_title(algorithm, y=1)
     panels[0, 0].set_ylabel("Share of events")
     panels[1, 0].set_ylabel("Share of class")
+    panels[0, 0].legend(panels[0, 0].lines[:1], ["Ideal"], loc="upper left", **_SMALL_LEGEND)
+    if is_wide:
+        for lower in panels[1]:
+            lower.legend(["Other rows", "Events"], loc="upper center", ncols=2, **_SMALL_LEGEND)
     figure.supxlabel("Estimated probability", fontsize=9.6)
     return figure
 
@@ -55,38 +56,7 @@ def _draw_sharpness(axes: Axes, totals: NDArray[np.float64], colour: str, *, wit
     shares = np.array([(rows - events) / (rows - events).sum(), events / events.sum()])
     axes.bar(_CENTRES - 0.021, shares[0], 0.042, color="#c4c4c4", linewidth=0)
     axes.bar(_CENTRES + 0.021, shares[1], 0.042, color=colour, linewidth=0)
-    axes.margins(y=0.15)
+    axes.margins(y=0.3 if with_counts else 0.1)
     if with_counts:
         for centre, height, count in zip(_CENTRES, shares.max(axis=0), rows, strict=True):
             axes.text(centre, height, f"{count:,.0f}", ha="center", va="bottom", fontsize=7)
-
-
-def split_table(curves: Curves, algorithms: Sequence[str]) -> pd.DataFrame:
-    """The MSE with its interval and its three parts, and the calibration term that chance could give."""
-    rows = []
-    for algorithm in algorithms:
-        totals, mse = curves.bins(algorithm), curves.of(algorithm, "mse")[:, -1]
-        parts = split_mse(totals)
-        rows.append(
-            {
-                "Algorithm": algorithm,
-                "Variant": representative(algorithm, "mse"),
-                "MSE": mse.mean(),
-                "±": half_width(mse),
-                "Calibration": parts.calibration,
-                "Refinement": parts.refinement,
-                "Within bins": parts.within_bins,
-                "Chance level": reuse_factor(len(mse)) * calibration_by_chance(totals),
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def how_to_read(curves: Curves) -> str:
-    """The part that all captions of these figures share."""
-    return (
-        f"Trees were grown on {curves.result['training_rows'][-1]:,} rows, and the test rows of "
-        f"{curves.result.replicates} runs are pooled in {BINS} bins. Above: reliability, with 95% Wilson "
-        "intervals widened for rows that were tested in several runs. Below: how the events (colour) and "
-        "the other rows (grey) spread over the bins."
-    )

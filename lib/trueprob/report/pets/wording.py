@@ -9,13 +9,6 @@ from trueprob.report.words import number
 
 METRIC_TITLES = {"auc": "AUC", "mse": "MSE", "error": "Error rate"}
 METRIC_WORDS = {"auc": "AUC", "mse": "MSE", "error": "error rate"}
-CONTEST_TITLES = {"single": "Single trees", "ensemble": "Ensembles"}
-CONTEST_WORDS = {"single": "single tree", "ensemble": "ensemble"}
-
-
-def abbreviated(text: str) -> str:
-    """With bagging's name short enough for a narrow column."""
-    return text.replace("BaggingPET", "Bag")
 
 
 def with_margin(runs: np.ndarray, digits: int = 3) -> str:

@@ -13,7 +13,7 @@ from trueprob.measures.scores import Scores, as_merit
 from trueprob.runs import Result
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
 from trueprob.studies.pets.tasks import Discretisation, LearningCurves, Separability
-from trueprob.studies.pets.variants import ALGORITHMS, CONTESTS, representative
+from trueprob.studies.pets.variants import ALGORITHMS, FAMILIES, representative
 
 OUTSIDE_TOTALS = "spectf_267"
 """The paper's figures fit the other Spectf file, so totals count that one."""
@@ -68,7 +68,7 @@ class Curves:
     def discretised(self, algorithm: str) -> Runs:
         """An ensemble's AUC, with a first axis for the bin counts."""
         scores = self.parts[Discretisation.part]["scores"]
-        return scores[..., CONTESTS["ensemble"].index(algorithm)].swapaxes(0, 1)
+        return scores[..., FAMILIES["ensemble"].index(algorithm)].swapaxes(0, 1)
 
     def bins(self, algorithm: str, reading: str = "default") -> NDArray[np.float64]:
         """Bin totals of the representative for MSE at the largest size, added over the runs."""
@@ -82,9 +82,9 @@ class Curves:
     def is_separable(self, reading: str = "default") -> bool:
         return bool(self.max_auc(reading) >= HIGH_SEPARABILITY)
 
-    def winners(self, metric: str, contest: str, reading: str = "default") -> tuple[str, ...]:
+    def winners(self, metric: str, family: str, reading: str = "default") -> tuple[str, ...]:
         """A cell of Table 2."""
-        return winners({algorithm: self.merit(algorithm, metric, reading) for algorithm in CONTESTS[contest]})
+        return winners({algorithm: self.merit(algorithm, metric, reading) for algorithm in FAMILIES[family]})
 
     def _locate(self, variant: str) -> tuple[Result, int]:
         for result in self.parts.values():

@@ -12,7 +12,7 @@ from trueprob.errors import InputError, require_known
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.measures.scores import score
-from trueprob.studies.pets.variants import CONTESTS, METRICS, build_representative
+from trueprob.studies.pets.variants import FAMILIES, METRICS, build_representative
 
 HIGH_SEPARABILITY = 0.9
 FOLDS = 5
@@ -72,4 +72,4 @@ def estimate_separability(X: Any, y: ArrayLike, random_state: int | None = None)
             aucs.append(score(events[outside], estimate).auc)
         return float(np.mean(aucs))
 
-    return max(map(mean_auc, CONTESTS["ensemble"]))
+    return max(map(mean_auc, FAMILIES["ensemble"]))

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from trueprob.measures.comparisons import Runs, paired_test
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.samples import SIZES
-from trueprob.studies.pets.variants import CONTESTS, METRICS, PAPER_VARIANTS
+from trueprob.studies.pets.variants import FAMILIES, METRICS, PAPER_VARIANTS
 from trueprob.studies.published import published
 
-CELLS = {f"{metric}_{contest}": (metric, contest) for metric in METRICS for contest in CONTESTS}
+CELLS = {f"{metric}_{family}": (metric, family) for metric in METRICS for family in FAMILIES}
 OUTCOMES = ["wins", "losses", "ties"]
 """The columns of a record."""
 Test = Callable[[Runs, Runs], NDArray[np.int64]]
@@ -42,7 +42,7 @@ def table2(sets: Sequence[Curves], reading: str = "default") -> pd.DataFrame:
     """MAX AUC and the winners. The best at the largest size comes first in a cell."""
     return pd.DataFrame(
         {"dataset": each.title, "feature_types": each.feature_types, "max_auc": each.max_auc(reading)}
-        | {cell: "/".join(each.winners(*contest, reading)) for cell, contest in CELLS.items()}
+        | {cell: "/".join(each.winners(*key, reading)) for cell, key in CELLS.items()}
         for each in sets
     )
 

@@ -17,7 +17,7 @@ from trueprob.measures.scores import score
 from trueprob.runs import Arrays, Key, Task, model_seed
 from trueprob.studies.pets.recommendation import FOLDS, estimate_separability
 from trueprob.studies.pets.samples import SIZES, Samples, draw_samples
-from trueprob.studies.pets.variants import CONTESTS, RECOVERED_VARIANTS, VARIANTS, representative
+from trueprob.studies.pets.variants import FAMILIES, RECOVERED_VARIANTS, VARIANTS, representative
 from trueprob.studies.study import data_settings
 
 DISCRETISED_DATASET = "bc_wisc"
@@ -156,7 +156,7 @@ class Discretisation(PetsTask):
 
     def replicate(self, inputs: Rows, index: int) -> Arrays:
         y = inputs.y[self.samples(inputs, index).test]
-        names = [representative(algorithm, "auc") for algorithm in CONTESTS["ensemble"]]
+        names = [representative(algorithm, "auc") for algorithm in FAMILIES["ensemble"]]
         binned = [inputs._replace(table=discretise(inputs.table, bins)) for bins in BIN_COUNTS]
         aucs = [
             [[score(y, each).auc for each in estimates] for estimates in self._estimates(rows, index, names)]

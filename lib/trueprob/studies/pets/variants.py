@@ -8,8 +8,8 @@ from trueprob.estimators.multiway import MultiwayTrees
 from trueprob.studies.published import published
 
 METRICS = ("auc", "mse", "error")
-CONTESTS = {"single": ("C4.5", "C4.4", "CFT"), "ensemble": ("RDT", "BaggingPET")}
-ALGORITHMS = (*CONTESTS["single"], *CONTESTS["ensemble"])
+FAMILIES = {"single": ("C4.5", "C4.4", "CFT"), "ensemble": ("RDT", "BaggingPET")}
+ALGORITHMS = (*FAMILIES["single"], *FAMILIES["ensemble"])
 
 
 class Variant(NamedTuple):
@@ -18,7 +18,7 @@ class Variant(NamedTuple):
     parameters: dict[str, Any]
 
     def build(self, random_state: int | None = None) -> MultiwayTrees:
-        seeded = {"random_state": random_state} if self.algorithm in CONTESTS["ensemble"] else {}
+        seeded = {"random_state": random_state} if self.algorithm in FAMILIES["ensemble"] else {}
         return self.estimator(**self.parameters, **seeded)
 
 
