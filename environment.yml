@@ -2,7 +2,7 @@
 name: trueprob
 channels: [conda-forge]
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.15
   - beautifulsoup4
   - click
   - distributed
@@ -11,10 +11,11 @@ dependencies:
   - joblib
   - jupyter-book>=1.0.4,<2
   - jupytext
+  - llvmlite
   - markdown-it-py
   - matplotlib-base
   - numba>=0.68
-  - numpy
+  - numpy>=2.2
   - openpyxl
   - pandas>=3.0
   - papermill
@@ -26,7 +27,7 @@ dependencies:
   - scikit-learn>=1.7
   - scipy
   - seaborn-base
-  - statsmodels
+  - statsmodels>=0.14.6
   - tabulate
   - threadpoolctl
   - tqdm

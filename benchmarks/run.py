@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.stats import gmean
 
 import c45
+import engine
 import estimators
 import workers
 from timing import machine
@@ -35,7 +36,8 @@ def main() -> None:
     timings = pd.concat([timings, c45.measure()])
     timings.round(4).to_csv(Path(__file__).with_name("timings.csv"), index=False)
     table = pd.DataFrame(
-        [*_timing_rows(timings), *_worker_rows()], columns=["Work", "Measured", "Target", "Met"]
+        [*_timing_rows(timings), *_worker_rows(), *engine.rows()],
+        columns=["Work", "Measured", "Target", "Met"],
     )
     table["Met"] = table.Met.map({True: "yes", False: "**no**"})
     page = project_path("docs", "performance.md")

@@ -1,9 +1,10 @@
 import pytest
 
-from toys import toy_study
-from trueprob import simulate
+from toys import Toy, toy_study
+from trueprob import experiment, simulate
 from trueprob.errors import InputError
 from trueprob.experiments.scenarios import Scenario
+from trueprob.runs import Result
 from trueprob.runs.store import Store
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.verification import compare_stores, verify_store
@@ -97,3 +98,86 @@ def test_two_stores_are_compared_on_the_replicates_that_they_share(toy, use_toy,
     one, same, other = (Store(tmp_path / name) for name in ("one", "same", "other"))
     assert outcomes(compare_stores(one, same)) == ["agrees", "skipped"]
     assert outcomes(compare_stores(one, other)) == ["FAILED", "FAILED"]
+
+
+def tamper(store, name, factor=2, **labels):
+    (result,) = (one for one in map(store.read, store.paths()) if labels.items() <= vars(one.key).items())
+    store.write(Result(result.key, result.arrays | {name: result[name] * factor}))
+
+
+@pytest.fixture
+def copy_of(tmp_path):
+    """A store with one committed result."""
+
+    def copy(study, dataset, model):
+        result = simulate(study, datasets=dataset, models=model)[0]
+        Store(tmp_path).write(result)
+        return Store(tmp_path)
+
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("study", "dataset", "model", "array"),
+    [
+        *(
+            ("thesis", "iowa", "rf", name)
+            for name in ("rmse", "bias", "row_rmse", "row_bias", "error_histogram")
+        ),
+        ("thesis", "iowa", "constant", "rmse"),
+        ("beyond", "iowa", "rf", "parts"),
+        ("beyond", "iowa", "rf", "bins"),
+        ("convergence", "internet", "rf", "parts"),
+    ],
+)
+def test_a_doubled_summary_fails_under_a_valid_checksum(copy_of, study, dataset, model, array):
+    store = copy_of(study, dataset, model)
+    tamper(store, array)
+    (finding,) = verify_store(store, jobs=1)
+    assert (finding.outcome, finding.detail.endswith("its replicates and rows give")) == ("FAILED", True)
+
+
+def test_each_studys_smallest_result_is_recomputed_with_its_summaries(toy, tmp_path):
+    toy(models="a")
+    tamper(Store(tmp_path), "total")
+    assert [(one.outcome, one.detail) for one in verify_store(Store(tmp_path), jobs=1)] == [
+        ("FAILED", "recomputed in full")
+    ]
+
+
+def test_a_sample_covers_every_model_and_depends_on_its_seed(toy, tmp_path):
+    for seed in range(6):
+        toy(seed=seed)
+    samples = [[one.subject for one in verify_store(Store(tmp_path), 1, seed)] for seed in (0, 0, 1)]
+    assert samples[0] == samples[1] != samples[2]
+    assert all(len(one) <= 3 and {name.split(".")[1] for name in one} == {"a", "b"} for one in samples)
+
+
+@pytest.mark.parametrize(("installed", "outcome"), [("1.0", "FAILED"), ("2.0", "skipped")])
+def test_a_difference_under_another_version_of_a_library_is_no_failure(
+    toy, use_toy, tmp_path, monkeypatch, installed, outcome
+):
+    monkeypatch.setattr(Toy, "libraries", lambda self: ("theirs",))
+    monkeypatch.setattr("trueprob.runs.blocks.version", lambda name: "1.0")
+    assert toy(models="a")[0]["libraries"].tolist() == ["theirs 1.0"]
+    monkeypatch.setattr("trueprob.runs.blocks.version", lambda name: installed)
+    assert outcomes(verify_store(Store(tmp_path), jobs=1)) == ["agrees"]
+    use_toy(offset=1e-3)
+    (finding,) = verify_store(Store(tmp_path), jobs=1)
+    assert finding.outcome == outcome
+    assert ("made with theirs 1.0, and this is theirs 2.0" in finding.detail) == (outcome == "skipped")
+
+
+def test_an_experiment_on_names_is_verified_too(tmp_path):
+    experiment(
+        "liver", truths=["tm", "observed"], models="tree", sizes=50, replicates=2, jobs=1, store=tmp_path
+    )
+    assert outcomes(verify_store(Store(tmp_path), jobs=1)) == ["agrees"] * 2
+    tamper(Store(tmp_path), "measures", truth="tm")
+    assert sorted(outcomes(verify_store(Store(tmp_path), jobs=1))) == ["FAILED", "agrees"]
+
+
+def test_the_thesis_takes_any_model_of_the_registry(tmp_path):
+    options = {"datasets": "german", "models": "tree_leaf_20"}
+    ours = simulate("thesis", **options, replicates=2, jobs=1, store=tmp_path)[1]["scores"]
+    assert ours[:, :3] == pytest.approx(simulate("beyond", **options)[1]["scores"][:2, :3])

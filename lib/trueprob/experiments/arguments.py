@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
+from sklearn.utils import check_consistent_length
 
 from trueprob.data import CATALOGUE, Dataset, load_dataset
 from trueprob.data.catalogue import registered_datasets
@@ -88,6 +89,10 @@ class Table:
                 f"The truth {truth!r} needs an observed outcome, which {self.name!r} lacks; {remedy}."
             )
         return self.data.y
+
+    def require_fittable(self, truth: str) -> None:
+        """Refuse, in the reader's terms, a table without an outcome or with a column that we cannot read."""
+        check_consistent_length(self.outcome(truth), self.encoded.values)
 
 
 def as_table(label: str, given: Any, target: Any) -> Table:

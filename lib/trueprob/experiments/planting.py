@@ -1,5 +1,7 @@
 """A table and a reader's truth, of whatever kind, as the scenario that a design draws from."""
 
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.errors import InputError, require_known
+from trueprob.estimators.subjects import RepeatedSubjectsWarning, subjects_repeat
 from trueprob.experiments.arguments import Table, file_safe, in_row_order, ready_copy, require_classifier
 from trueprob.experiments.classifiers import fit_and_estimate, reads_frames, seeded, taking_gaps
 from trueprob.experiments.designs import CrossValidation, Design, FixedSize, held_out_rows
@@ -44,13 +47,14 @@ class Planted:
     def probabilities(self) -> NDArray[np.float64]:
         table, truth = self.table, self.truth
         if self.observed:
+            _warn_of_repeated_subjects(table)
             return table.outcome(self.label).astype(np.float64)
         if self.built_in:
             return true_probabilities(table.name, truth)
         X = table.data.X
         if isinstance(truth, str):
             if truth in BUILT_IN and table.given:
-                table.outcome(truth), table.encoded
+                table.require_fittable(truth)
             values = find_truth(truth).probabilities(table.name, table.data)
         elif hasattr(truth, "fit"):
             values = self._fitted(truth)
@@ -97,6 +101,17 @@ class Planted:
                     f"{dataset!r} has {most} observed outcomes to train on, so a size cannot be {size}."
                 )
         return FixedSize(dataset, truth, settings | {"size": size}, load, ("sizes", dataset, truth))
+
+
+def _warn_of_repeated_subjects(table: Table) -> None:
+    with suppress(InputError):  # A table that only a pipeline can read.
+        if subjects_repeat(table.encoded, table.outcome(OBSERVED)):
+            warnings.warn(
+                f"Many rows of {table.name!r} seem to repeat a subject, so the observed outcomes flatter a "
+                "model that memorises. Keep one row for each subject.",
+                RepeatedSubjectsWarning,
+                stacklevel=2,
+            )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from trueprob.estimators import RepeatedSubjectsWarning
 from trueprob.experiments.classifiers import taking_gaps
 from trueprob.experiments.designs import Design, Sample
 from trueprob.experiments.fingerprints import fingerprint
@@ -70,7 +71,9 @@ class Trial(Task):
         scenario, draw, names = sample
         seed = model_seed(self.seed, *self.design.stream, index, self.name, *names)
         estimator = taking_gaps(self.model.build(settings, seed, len(draw.training)), scenario.table)
+        # Drawn outcomes are independent, however often a row repeats.
         with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RepeatedSubjectsWarning)
             estimate = scenario.estimate(estimator, draw, f"The model {self.name!r}")
         return Fit(scenario, draw, estimator, estimate)
 

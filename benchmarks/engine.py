@@ -1,0 +1,67 @@
+"""What `experiment` costs beyond the fits, and whether its memory grows with the replicates."""
+
+import time
+import tracemalloc
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+from trueprob import experiment
+from trueprob.estimators import Forest
+from trueprob.estimators.class_share import ClassShare
+from trueprob.experiments import running
+from trueprob.experiments.scoring import SCORERS
+
+MOST_OVERHEAD, MOST_GROWTH = 0.1, 1.2
+REPLICATES, FEW, MANY = 200, 50, 500
+
+
+def overhead() -> tuple[float, float]:
+    """CPU time of the engine and of the measures, each over that of fitting and predicting."""
+    run = partial(experiment, "german", truths="lgm", models=Forest(), jobs=1)
+    run(replicates=1)
+    seconds: Counter[str] = Counter()
+
+    def timed(part: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **options: Any) -> Any:
+            start = time.process_time()
+            result = function(*arguments, **options)
+            seconds[part] += time.process_time() - start
+            return result
+
+        return call
+
+    with (
+        patch.object(Forest, "fit", timed("fits", Forest.fit)),
+        patch.object(Forest, "predict_proba", timed("fits", Forest.predict_proba)),
+        patch.object(running, "against_truth", timed("measures", running.against_truth)),
+        patch.dict(SCORERS, {name: timed("measures", scorer) for name, scorer in SCORERS.items()}),
+    ):
+        timed("all", run)(replicates=REPLICATES)
+    engine = seconds["all"] - seconds["fits"] - seconds["measures"]
+    return engine / seconds["fits"], seconds["measures"] / seconds["fits"]
+
+
+def peak_megabytes(replicates: int) -> float:
+    """The most that a run allocates at once. One replicate's 26,000 outcomes would show if they were kept."""
+    tracemalloc.start()
+    experiment("iowa", truths="tm", models=ClassShare(), replicates=replicates, jobs=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def rows() -> Iterator[tuple[str, str, str, bool]]:
+    engine, measures = overhead()
+    text = f"{engine:.1%} of the fits' time for the default forest on German credit; the measures, {measures:.1%}"
+    yield "The engine of `experiment`", text, f"under {MOST_OVERHEAD:.0%}", engine < MOST_OVERHEAD
+    _, few, many = map(peak_megabytes, (1, FEW, MANY))
+    text = f"{few:.1f} MB at {FEW} replicates and {many:.1f} MB at {MANY}, for the constant on Iowa"
+    yield "Memory that `experiment` allocates", text, f"at most {MOST_GROWTH}×", many <= MOST_GROWTH * few
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print(*row, sep=" | ")

@@ -1,0 +1,227 @@
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier, VotingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+import inputs
+from trueprob import experiment, simulate
+from trueprob.errors import InputError
+from trueprob.estimators import Logistic, RepeatedSubjectsWarning, RidgeLogistic
+from trueprob.experiments.classifiers import seeded
+from trueprob.experiments.truths import TRUTHS, Truth
+
+
+class Spy(ClassifierMixin, BaseEstimator):
+    """Notes what it is given, and answers as it is told."""
+
+    seen: ClassVar[list] = []
+
+    def __init__(self, answer=(0.5, 0.5), fails_if=None):
+        self.answer = answer
+        self.fails_if = fails_if
+
+    def fit(self, X, y):
+        if self.fails_if and self.fails_if(y):
+            raise ArithmeticError("no luck")
+        self.classes_, self.training_ = np.array([0, 1]), (X, y)
+        return self
+
+    def predict_proba(self, X):
+        self.seen.append((*self.training_, X))
+        return np.tile(self.answer, (len(X), 1))
+
+
+@pytest.fixture
+def seen():
+    Spy.seen.clear()
+    return Spy.seen
+
+
+def values(results, measure="rmse"):
+    return results.summary().query("measure == @measure").value.tolist()
+
+
+def test_a_readers_model_meets_the_thesiss_outcomes_and_splits():
+    results = experiment(
+        "german", truths="tm", models={"ours": "lg", "mine": Logistic()}, replicates=4, jobs=1
+    )
+    assert [one.computed_now for one in results] == [False, True]
+    compared = results.compare("ours").query("model == 'mine'")
+    assert compared.measure.tolist() == ["rmse", "bias"]
+    assert compared[["difference", "difference_mcse"]].abs().to_numpy().max() < 1e-7
+    assert set(results.summary()["size"]) == {800}
+
+
+def test_a_request_reads_the_first_replicates_that_are_stored():
+    rows, errors, squares = simulate("thesis", datasets="iowa", models="rf")[0]["scores"][:7, :3].sum(axis=0)
+    summary = experiment("iowa", truths="lgm", models="rf", replicates=7).summary()
+    assert summary.value.tolist() == pytest.approx([np.sqrt(squares / rows), errors / rows])
+    assert set(summary.replicates) == {7}
+
+
+def test_every_kind_of_truth_plants_its_probabilities(run, table, monkeypatch):
+    truth = expit(table.x)
+    monkeypatch.setitem(TRUTHS, "t", Truth("T", 1, lambda name, data: expit(data.X.x)))
+    kinds = [truth.to_numpy(), truth.tolist(), truth.sort_index(), lambda X: expit(X.x), "t"]
+    assert len({values(run(truths={"t": kind}))[0] for kind in kinds}) == 1
+    pipeline = make_pipeline(make_column_transformer(("passthrough", ["x"])), LogisticRegression())
+    fitted = pipeline.fit(table, table.y).predict_proba(table)[:, 1]
+    assert values(run(truths={"t": pipeline})) == pytest.approx(values(run(truths={"t": fitted})))
+
+
+def test_named_truths_and_models_and_bare_classifiers_take_text_and_gaps(run):
+    models = ["constant", "lg", "rf_100", RandomForestClassifier(5), LogisticRegression()]
+    truths = {"lgm": "lgm", "tm": "tm", "smooth": "smooth", "bare": LogisticRegression()}
+    summary = run(truths=truths, models=models, replicates=2).summary().query("measure == 'rmse'")
+    errors = summary.pivot(index="truth", columns="model", values="value")
+    assert errors.shape == (4, 5)
+    assert (errors.LogisticRegression < errors.constant)[["lgm", "bare"]].all()
+
+
+def test_a_pipeline_gets_the_frame_as_it_is_and_a_bare_classifier_gets_numbers(run, table, seen):
+    dated = table.assign(day=pd.Timestamp("2020-01-01"))
+    run(data=dated, models=make_pipeline(Spy()), replicates=1)
+    run(models=Spy(), replicates=1)
+    (frame, y, _), (numbers, same_y, _) = seen
+    pd.testing.assert_frame_equal(frame, dated.drop(columns="y").loc[frame.index])
+    assert list(numbers) == ["x", "kind_0", "kind_1", "kind_2", "gappy", "gappy_missing"]
+    assert numbers.kind_1.tolist() == (frame.kind == "b").tolist()
+    assert numbers.notna().all(axis=None)
+    assert y.tolist() == same_y.tolist()
+
+
+def test_sizes_are_nested_around_a_fixed_fifth_and_then_resampled_with_fresh_outcomes(run, seen):
+    run(models=make_pipeline(Spy()), sizes=[50, 120, 600], replicates=2)
+    (small, y_small, held), (other, _, _), (full, _, _), _, (large, y_large, _), _ = seen
+    assert len({tuple(fit[2].index) for fit in seen}) == 1
+    assert (len(held), len(set(full.index)), len(large)) == (30, 120, 600)
+    assert large.index[:50].equals(small.index) and large.index[:120].equals(full.index)
+    assert y_large[:50].tolist() == y_small.tolist()
+    assert not small.index.equals(other.index)
+    assert large.index.intersection(held.index).empty
+    assert (pd.Series(y_large).groupby(large.index).nunique() == 2).any()
+
+
+def test_a_size_gives_the_same_numbers_whatever_else_is_asked_for(run):
+    alone = run(models="rf_100", sizes=60)
+    assert values(alone) == values(run(models=["lg", "rf_100"], sizes=[30, 60]))[-1:]
+
+
+def test_observed_outcomes_are_cross_validated(run, table, seen):
+    results = run(
+        truths="observed", models={"spy": make_pipeline(Spy((0.8, 0.2))), "c": "constant"}, replicates=1
+    )
+    assert sorted(np.concatenate([held.index for *_, held in seen])) == sorted(table.index)
+    assert all(y.tolist() == (table.y[X.index] == "yes").tolist() for X, y, _ in seen)
+    assert values(results, "brier")[0] == pytest.approx(np.mean(((table.y == "yes") - 0.2) ** 2))
+    assert results.summary().measure.unique().tolist() == ["brier", "log_loss", "slope", "intercept", "auc"]
+    assert values(results, "auc") == [0.5, 0.5]
+    assert np.isnan(values(results, "slope")).all()
+
+
+def test_only_the_readers_own_repeated_subjects_draw_the_warning(run, recwarn):
+    run(models=make_pipeline(RidgeLogistic()), truths=np.arange(150) % 2, sizes=900, replicates=1)
+    assert not [one for one in recwarn if one.category is RepeatedSubjectsWarning]
+    with pytest.warns(RepeatedSubjectsWarning):
+        run(data=inputs.visits().drop(columns=["p", "patientid"]), truths="observed", replicates=1)
+
+
+def test_seeds_reach_every_depth_and_differ_between_parts(run):
+    def deep():
+        forests = VotingClassifier([(name, RandomForestClassifier(2)) for name in "ab"], voting="soft")
+        return CalibratedClassifierCV(forests, cv=KFold(2, shuffle=True))
+
+    given = deep()
+    assert values(run(models=given, replicates=1)) == values(run(models=deep(), replicates=1))
+    assert given.cv.random_state is None
+    seeded(given, 7)
+    assert len({given.cv.random_state, *(one.random_state for _, one in given.estimator.estimators)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [([0.3], r"the shape \(30, 1\)"), ([0.5, np.nan], "nan"), ([-0.4, 1.4], "1.4"), ([0.2, 0.2], "sum to 1")],
+)
+def test_a_model_that_returns_nonsense_is_named(run, answer, fault):
+    with pytest.raises(InputError, match=f"The model 'odd' returned .*{fault}"):
+        run(models={"odd": Spy(answer)})
+
+
+def test_a_model_that_always_raises_is_named_and_not_remembered(run, tmp_path):
+    with pytest.raises(
+        InputError, match=r"'odd' raised ArithmeticError: no luck\. It failed in every replicate"
+    ):
+        run(models={"odd": Spy(fails_if=len)}, store=tmp_path)
+    assert not list(tmp_path.rglob("*.npz"))
+
+
+def test_failures_are_counted_and_comparisons_use_the_replicates_that_both_finished(run):
+    results = run(models={"odd": Spy(fails_if=lambda y: y.sum() % 2), "c": "constant"}, replicates=12)
+    squares = results.per_replicate().pivot(index="replicate", columns="model", values="mse").dropna()
+    assert 1 < len(squares) < 12
+    summary = results.summary().query("measure == 'rmse'")
+    assert summary[["replicates", "failures"]].to_numpy().tolist() == [
+        [len(squares), 12 - len(squares)],
+        [12, 0],
+    ]
+    row = results.compare("c").iloc[0]
+    assert (row.ratio, row.replicates) == pytest.approx(
+        (np.sqrt(squares.odd.mean() / squares.c.mean()), len(squares))
+    )
+    assert "no luck" in results.diagnostics().error[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"data": "germn"}, "no data set 'germn'"),
+        ({"data": np.zeros((20, 2))}, "A table is a DataFrame"),
+        ({"target": "z"}, "no column 'z'; choose from: x"),
+        ({"target": "kind"}, "two classes, but it has 3"),
+        ({"target": "gappy"}, "target is missing"),
+        ({"target": None, "truths": "lgm"}, "name it with target="),
+        ({"truths": "lmg"}, "no truth 'lmg'; choose from: lgm, tm.*observed"),
+        ({"truths": {"t": lambda X: X.x}}, "The truth 't' must give each row"),
+        ({"truths": {"t": lambda X: X.age}}, "The truth 't' raised AttributeError"),
+        ({"truths": {"t": [0.5] * 3}}, r"shape \(3,\) for 150 rows"),
+        ({"truths": "observed", "sizes": 121}, "120 observed outcomes"),
+        ({"models": "forest"}, "no model 'forest'"),
+        ({"models": []}, "No model was given"),
+        ({"models": {"m": LogisticRegression}}, "'m' is a class"),
+        ({"models": {"m": LinearSVC()}}, "'m' is no classifier"),
+        ({"models": [Spy(), Spy()]}, "Two models have the same name"),
+        ({"models": "adj_rf"}, "no tuned settings"),
+        ({"sizes": [0.5]}, "A size must be a whole number"),
+        ({"sizes": 10**9}, "none above"),
+        ({"replicates": 0}, "replicates must be"),
+    ],
+)
+def test_bad_input_is_named(run, options, message):
+    with pytest.raises(InputError, match=message):
+        run(**options)
+
+
+def test_monte_carlo_errors_match_the_spread_of_independent_runs(run):
+    """The spread of 40 runs is itself uncertain by 11%, so a ratio is allowed three times that."""
+    runs = [run(models=["lg", "constant"], replicates=8, seed=seed) for seed in range(40)]
+    summaries = pd.concat(one.summary().query("model == 'lg'") for one in runs)
+    compared = pd.concat(one.compare("constant").query("model == 'lg'") for one in runs)
+    for frame, value, error in [
+        (summaries, "value", "mcse"),
+        (compared, "difference", "difference_mcse"),
+        (compared, "ratio", "ratio_mcse"),
+    ]:
+        reported = np.sqrt((frame[error] ** 2).groupby(frame.measure).mean())
+        ratios = (reported / frame[value].groupby(frame.measure).std()).dropna()
+        print(value, ratios.round(2).to_dict())
+        assert len(ratios) >= 3 and np.abs(np.log(ratios)).max() < 0.34
