@@ -23,7 +23,7 @@ def our_answers(splits, **options):
 
 
 def agreement(ours, theirs):
-    return (ours - theirs).abs() < 1e-6
+    return (ours - theirs).abs() < 6e-9  # The recorded answers have eight decimals.
 
 
 def check_agreement(splits, theirs):
@@ -32,8 +32,7 @@ def check_agreement(splits, theirs):
     print(f"{len(splits) * len(TREES)} fits, {agrees.size} probabilities, {(~agrees).sum().sum()} differ")
     assert len(splits) * len(TREES) >= 100
     assert incomplete.sum() >= 500
-    assert agrees.mean().min() >= 0.995
-    assert agrees[incomplete].mean().min() >= 0.995
+    assert agrees.all(axis=None)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +46,7 @@ def test_with_four_switches_the_tree_gives_j48s_recorded_probabilities(splits):
 
 def test_without_the_switches_it_is_close_to_j48_but_would_not_pass(splits):
     share = agreement(our_answers(splits), pd.read_csv(ANSWERS)).mean()
-    assert 0.8 < share.min() < 0.995
+    assert 0.97 < share.min() < 0.98
 
 
 @pytest.mark.live

@@ -13,13 +13,13 @@ def estimates(tree, X, y, new):
 
 
 def assert_agreement(answers):
-    """At least 99.5% of held-out rows, pooled, get rpart's probability."""
-    same = [np.abs(cart.ours(*case) - theirs) < 1e-9 for case, theirs in answers.items()]
+    """Every held-out row gets rpart's probability."""
+    same = [np.abs(cart.ours(*case) - theirs) < 1e-14 for case, theirs in answers.items()]
     share = np.concatenate([rows.ravel() for rows in same]).mean()
     print(
         f"{sum(map(len, same))} fits, {sum(rows.size for rows in same)} estimates, {share:.3%} equal to R's"
     )
-    assert share >= 0.995
+    assert share == 1
 
 
 def test_estimates_are_those_recorded_from_rpart():

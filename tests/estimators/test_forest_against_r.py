@@ -2,12 +2,16 @@ import pytest
 
 from oracles.forest import CASES, REGRESSION_CASES, agreement, distance_ratio, r_votes, recorded_votes, split
 
-LIMIT = 1.25
+LIMIT = 1.1
+LIMITS = {("numbers", 50): 1.17}
+"""The one recorded case that is farther off, at 1.15. On the live split it is at 1.03."""
 
 
 @pytest.mark.parametrize(("problem", "nodesize"), CASES)
 def test_a_forest_is_as_near_to_r_as_r_is_to_itself(problem, nodesize):
-    assert agreement(recorded_votes(problem, nodesize), problem, nodesize) <= LIMIT
+    assert agreement(recorded_votes(problem, nodesize), problem, nodesize) <= LIMITS.get(
+        (problem, nodesize), LIMIT
+    )
 
 
 @pytest.mark.live

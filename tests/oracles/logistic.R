@@ -1,4 +1,5 @@
 # glm, and step in both directions, on `train` (outcome y). Estimates are for `test`.
+prior <- weights$weight
 predictors <- setdiff(names(train), "y")
 labels <- predictors
 if (settings$interactions == 1) {
@@ -20,11 +21,11 @@ test <- setNames(test[labels], plain)
 
 started <- proc.time()
 suppressWarnings({
-  fit <- glm(y ~ ., binomial, train)
+  fit <- glm(y ~ ., binomial, train, prior)
   aliased <- intersect(names(which(is.na(coef(fit)))), plain[-seq_along(predictors)])
   if (length(aliased) > 0) {
     train <- train[setdiff(names(train), aliased)]
-    fit <- glm(y ~ ., binomial, train)
+    fit <- glm(y ~ ., binomial, train, prior)
   }
   diverged <- fit$deviance > fit$null.deviance
   if (settings$stepwise == 1) fit <- step(fit, direction = "both", trace = 0)

@@ -24,9 +24,10 @@ class Case:
     seed: int
     most_rows: int | None = None
     most_columns: int | None = None
+    weights: str | None = None
 
     def __str__(self):
-        return f"{self.model}-{self.dataset}-{self.seed}"
+        return f"{self.model}-{self.dataset}-{self.seed}" + (f"-{self.weights}" if self.weights else "")
 
     def split(self):
         """Training predictors, their outcomes, and held-out rows whose levels all occur in training."""
@@ -42,6 +43,16 @@ class Case:
             test = test[column.iloc[test].isin(column.iloc[train])]
         return X.iloc[train], y[train], X.iloc[test[:HELD_OUT]]
 
+    def sample_weight(self, rows):
+        """Whole numbers from 0 to 5, or lognormal fractions."""
+        random = np.random.default_rng(self.seed)
+        drawn = {
+            None: np.ones(rows),
+            "whole": random.integers(6, size=rows),
+            "fractional": random.lognormal(size=rows),
+        }
+        return drawn[self.weights]
+
     def estimator(self):
         """Our counterpart of the model."""
         return Logistic() if self.model == "glm" else StepwiseLogistic(interactions=self.model == "products")
@@ -50,7 +61,10 @@ class Case:
         """R's answer, as one row."""
         X, y, test = self.split()
         settings = {"stepwise": [int(self.model != "glm")], "interactions": [int(self.model == "products")]}
-        answer = ask_r("logistic.R", train=X.assign(y=y), test=test, settings=pd.DataFrame(settings))
+        weights = pd.DataFrame({"weight": self.sample_weight(len(y))})
+        answer = ask_r(
+            "logistic.R", train=X.assign(y=y), test=test, weights=weights, settings=pd.DataFrame(settings)
+        )
         return answer.fillna({"terms": ""}).iloc[0].rename(str(self))
 
 
@@ -61,6 +75,14 @@ def _cases(model, dataset, count, **limits):
 GLM_CASES = [
     Case("glm", dataset, 0)
     for dataset in ("german", "census", "pima", "liver", "bc_wisc", "spectf_267", "tic", "spect", "adult")
+]
+WEIGHTED_CASES = [
+    *(
+        Case("glm", dataset, 0, weights=weights)
+        for dataset in ("german", "census", "pima", "liver")
+        for weights in ("whole", "fractional")
+    ),
+    *(Case("step", dataset, 0, weights="whole") for dataset in ("german", "pima", "liver")),
 ]
 STEP_CASES = [
     *_cases("step", "german", 4),
@@ -86,4 +108,6 @@ def recorded():
 
 if __name__ == "__main__":
     RECORDED.mkdir(exist_ok=True)
-    pd.DataFrame([case.ask() for case in GLM_CASES + STEP_CASES]).to_csv(ANSWERS, index_label="case")
+    pd.DataFrame([case.ask() for case in GLM_CASES + WEIGHTED_CASES + STEP_CASES]).to_csv(
+        ANSWERS, index_label="case"
+    )
