@@ -86,6 +86,8 @@ parts:
           - file: manual/pets-estimators
           - file: manual/penalised
           - file: manual/stack
+          - file: manual/weights
+          - file: manual/inputs
       - file: manual/audit
       - file: manual/data
       - file: manual/extending
