@@ -149,6 +149,13 @@ def test_a_frozen_model_is_recalibrated_on_its_estimates_for_the_new_rows(model,
     assert recalibrated.n_features_in_ == 3
 
 
+def test_numbered_columns_must_keep_their_order_for_a_frozen_model_of_another_library():
+    X = predictors(ORDINARY).set_axis(range(3), axis=1)
+    frozen = FrozenEstimator(RandomForestClassifier(3, random_state=0).fit(X, ORDINARY.y))
+    with pytest.raises(ValueError, match="column 1 where training had 0"):
+        Recalibrated(frozen).fit(X, ORDINARY.y).predict_proba(X[[1, 0, 2]])
+
+
 def test_a_frozen_model_inside_imputed_is_asked_anew_too():
     old = inputs.stray_code()[1:]
     forest = Forest(30, oob=True, random_state=0).fit(predictors(old), old.y)

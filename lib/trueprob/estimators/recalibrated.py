@@ -70,6 +70,7 @@ class Recalibrated(Wrapper):
             X = readable_by(self.estimator.estimator, X)
         else:
             validate_data(self, X, reset=fitting, skip_check_array=True)
+            self._check_labels(X, fitting=fitting)
         return Encoded(self.estimator.predict_proba(X)[:, -1:], (Column("estimate"),))
 
     def _check_frozen_classes(self) -> None:
