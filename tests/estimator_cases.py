@@ -21,6 +21,13 @@ EVERY = {
 }
 """Those that reject missing values are inside `Imputed`."""
 
+HOLDING_OUT = ["RidgeLogistic", "SplineLogistic"]
+"""Those of them that tune themselves on held-out rows. Each gets the tests of weights, groups and routing."""
+
+
+def holding_out():
+    return [EVERY[name] for name in HOLDING_OUT]
+
 
 def predictors(table):
     """The predictors of a table from `inputs`."""

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from sklearn import clone
+from sklearn import clone, config_context
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import GroupKFold, cross_validate
+from sklearn.pipeline import make_pipeline
 
 import inputs
-from estimator_cases import error, estimate, predictors
+from estimator_cases import error, estimate, holding_out, predictors
 from trueprob.data import PETS_DATASETS, THESIS_DATASETS
 from trueprob.estimators import (
     CartTree,
@@ -28,8 +30,7 @@ pytestmark = pytest.mark.filterwarnings("error::trueprob.estimators.RepeatedSubj
 VISITS = inputs.visits()
 X, Y, SUBJECTS = predictors(VISITS), VISITS.y.to_numpy(), np.arange(len(VISITS)) // 6
 TUNING = [
-    RidgeLogistic(),
-    SplineLogistic(),
+    *holding_out(),
     Imputed(SplineLogistic()),
     Recalibrated(Forest(100), random_state=0),
     Recalibrated(CartTree(cp=0), random_state=0),
@@ -70,7 +71,7 @@ def test_repeats_are_noticed_in_any_order_but_only_if_their_outcomes_agree():
 @pytest.mark.parametrize(
     "model",
     [
-        SplineLogistic(),
+        *holding_out(),
         Forest(100),
         Imputed(Forest(100, leaf="mean", honest=True)),
         CartTree(minsplit=2, cp=-1),
@@ -113,10 +114,25 @@ def test_subjects_of_one_row_change_no_estimate_and_the_scale_of_weights_none_wi
         np.testing.assert_allclose(estimate(grouped, X), plain, atol=1e-9)
 
 
-@pytest.mark.parametrize("model", TUNING[1:], ids=repr)
+@pytest.mark.parametrize("model", TUNING, ids=repr)
 def test_two_subjects_with_an_outcome_each_are_enough(model):
     fitted = clone(model).fit(X[:60], np.arange(60) >= 30, groups=["a"] * 30 + ["b"] * 30)
     assert np.isfinite(estimate(fitted, X)).all()
+
+
+@pytest.mark.parametrize("model", [*TUNING[:-1], Forest(20, random_state=0)], ids=repr)
+def test_weights_and_groups_routed_through_a_pipeline_give_the_direct_fit(model):
+    rows, weights = np.arange(360), np.random.default_rng(0).uniform(0.5, 2, 360)
+    fold = next(GroupKFold(2).split(rows, groups=SUBJECTS[rows]))
+    with config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline("passthrough", clone(model).set_fit_request(sample_weight=True))
+        routed = {"sample_weight": weights, "groups": SUBJECTS[rows]}
+        runs = cross_validate(
+            pipeline, X[:360], Y[rows], params=routed, cv=[fold], scoring=lambda *_: 0, return_estimator=True
+        )
+    training = fold[0]
+    direct = clone(model).fit(X.iloc[training], Y[training], weights[training], SUBJECTS[training])
+    np.testing.assert_array_equal(estimate(runs["estimator"][0], X), estimate(direct, X))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import has_fit_parameter
 
 import inputs
-from estimator_cases import estimate, predictors
+from estimator_cases import estimate, holding_out, predictors
 from trueprob.estimators import (
     BaggedTrees,
     C45Tree,
@@ -68,7 +68,7 @@ def test_a_whole_weight_is_so_many_repeats(model):
 
 
 @pytest.mark.parametrize(
-    "model", [Logistic(), RidgeLogistic(), Forest(50, leaf="mean", random_state=0), RESAMPLING[-1]], ids=repr
+    "model", [Logistic(), *holding_out(), Forest(50, leaf="mean", random_state=0), RESAMPLING[-1]], ids=repr
 )
 def test_a_table_of_counts_gives_the_fit_to_its_rows(model):
     table = inputs.counts()
@@ -97,7 +97,7 @@ def test_logistic_reports_the_deviance_of_the_rows_and_ignores_the_scale_of_the_
         assert model.deviance_ == pytest.approx(scale * written.deviance_)
 
 
-@pytest.mark.parametrize("model", [*COUNTING[:1], *COUNTING[2:4], *RESAMPLING], ids=repr)
+@pytest.mark.parametrize("model", [Imputed(Logistic()), *holding_out(), *RESAMPLING], ids=repr)
 def test_weights_undo_undersampling(model):
     model = clone(model).fit(*undersampled())
     assert estimate(model, predictors(inputs.rare(1))).mean() == pytest.approx(0.032, rel=0.15)
@@ -118,6 +118,14 @@ def test_so_does_moving_the_prevalence():
 def test_a_prevalence_or_probability_out_of_range_is_refused(arguments):
     with pytest.raises(ValueError, match=r"0 (and|to) 1"):
         adjust_prevalence(*arguments)
+
+
+@pytest.mark.parametrize("model", holding_out(), ids=repr)
+def test_a_row_of_no_weight_is_left_out(model):
+    X, y, weights = mixed()
+    kept = weights > 0
+    zeroed, without = clone(model).fit(X, y, weights), clone(model).fit(X[kept], y[kept], weights[kept])
+    np.testing.assert_array_equal(estimate(zeroed, X), estimate(without, X))
 
 
 def test_a_forest_ignores_rows_of_no_weight_the_scale_of_the_rest_and_its_threads():
@@ -179,15 +187,13 @@ def scaled(model):
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: asking(RidgeLogistic()),
         lambda: asking(Imputed(Logistic())),
         lambda: Imputed(asking(Logistic())),
         lambda: Recalibrated(Imputed(asking(Forest(50, nodesize=30))), random_state=0),
         lambda: Recalibrated(scaled(LogisticRegression()), random_state=0),
-        lambda: scaled(SplineLogistic()),
     ],
 )
-def test_routed_weights_and_groups_arrive(build):
+def test_routed_weights_arrive_inside_wrappers(build):
     X, y, weights = undersampled()
     routed = {"sample_weight": weights, "groups": np.arange(len(y)) // 2}
     with config_context(enable_metadata_routing=True):
