@@ -25,6 +25,7 @@ from trueprob.studies import circle
 
 results = simulate("thesis", replicates=replicates, seed=seed)
 deeper = simulate("thesis", datasets="iowa", models="adj_tree_depth_10", replicates=replicates, seed=seed)
+recovered = simulate("thesis", datasets="iowa", models="adj_tree_recovered", replicates=replicates, seed=seed)
 searches = simulate("tuning", replicates=draws, seed=seed)
 evidence = claims.Evidence(results, searches, simulate("circle", seed=seed))
 cells, summary = comparison.compare(results), overview(results)
@@ -127,6 +128,11 @@ show.table(
     digits=1,
 )
 show.text(differences.depth_reading(results, deeper))
+show.text(f"""
+The rest is `minsplit`. With 20 under the LGM and 1 under the TM, at depth 10, and with the median of medians,
+{differences.recovered_score(results, recovered)} numbers pass the rule. Both readings are recovered, so this score
+was found after the fact, and the strict one stands.
+""")
 
 # %% [markdown]
 # ### Every number that fails the rule
@@ -184,11 +190,11 @@ show.table(
     columns count the trees and forests that each logistic model beats.""",
 )
 show.text(contest.tree_truth_reading(summary, evidence.summary))
-as_conjectured = differences.with_deeper_tree(summary, deeper)
+as_conjectured = differences.with_deeper_tree(summary, recovered)
 without_census = as_conjectured.query("dataset != 'census'")
 show.text(f"""
-These figures give Iowa's Adj Tree its printed depth. Suppose that it had depth 10, which comes closer to
-print. By the median, LG then {contest.standing(as_conjectured, "lg", "median_rmse")} on all nine data sets, and
+These figures give Iowa's Adj Tree its printed depth. Suppose that it had the recovered settings.
+ By the median, LG then {contest.standing(as_conjectured, "lg", "median_rmse")} on all nine data sets, and
 {contest.standing(without_census, "lg", "median_rmse")} without the census. LG Step
 {contest.standing(without_census, "lg_step", "median_rmse")} without the census, and by overall RMSE it
 {contest.standing(without_census, "lg_step", "overall_rmse")}.

@@ -105,6 +105,14 @@ def with_deeper_tree(summary: pd.DataFrame, deeper: Sequence[Result]) -> pd.Data
     return replaced.reset_index()
 
 
+def recovered_score(results: Sequence[Result], trees: Sequence[Result]) -> int:
+    """The scored numbers that agree, given these trees for Iowa and the median of the rows' medians."""
+    renamed = [Result(replace(one.key, model="adj_tree"), one.arrays) for one in trees]
+    others = [one for one in results if (one.key.dataset, one.key.model) != ("iowa", "adj_tree")]
+    cells = _with_other_median([*others, *renamed]).query("scored")
+    return int(np.where(cells.other.isna(), cells.agrees, cells.other_agrees).sum())
+
+
 def disagreements_table(results: Sequence[Result]) -> pd.DataFrame:
     """The scored cells that fail the rule, by group."""
     failed = _failures(results).sort_values("group", kind="stable")
