@@ -180,9 +180,11 @@ def product_rescues_circle(evidence: Evidence) -> Finding:
     text = (
         f"Overall RMSE is {rmse['lg']:.0f} for LG and {rmse['lg_product']:.0f} with the product, against "
         f"{rmse['tree']:.0f} for Tree and {rmse['rf']:.0f} for RF. With the two *squares* in its place it is "
-        f"{rmse['lg_squares']:.0f}."
+        f"{rmse['lg_squares']:.0f}, and with all three terms {rmse['lg_quadratic']:.0f}."
     )
-    return Finding([rmse["lg_product"] < rmse[rival] for rival in ("tree", "rf")], text)
+    return Finding(
+        [rmse[model] < min(rmse["tree"], rmse["rf"]) for model in ("lg_product", "lg_quadratic")], text
+    )
 
 
 def auc_misleads(evidence: Evidence) -> Finding:
