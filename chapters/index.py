@@ -16,25 +16,43 @@
 # on real outcomes, and advise choosing by how separable the classes are. We report where we agree with them and
 # where we do not, and then take up what they left open.
 
-# %%
+# %% tags=["setup"]
 from trueprob import simulate
 from trueprob.book import show
+from trueprob.report import thesis
 from trueprob.report.beyond import stack
 from trueprob.report.beyond.wording import change
-from trueprob.report.thesis import comparison, contest
-from trueprob.report.thesis.summaries import by_model, overview, real
 from trueprob.studies.beyond.standings import Standings
 
 results = simulate("thesis")
-summary = overview(real(results))
-logistic_truth = by_model(summary, "lgm", "overall_rmse")
-show.text("## The short answer")
-show.finding(
-    (logistic_truth[["tree", "rf"]].min(axis="columns") > logistic_truth.lg).all(),
-    f"Not at their default settings.\n\n{contest.short_answer(summary)}",
-)
+summary = thesis.countable(thesis.overview(results))
+
+# %% tags=["claims"] active="py"
+lgm, tm = (thesis.by_model(summary, truth, "overall_rmse") for truth in ("lgm", "tm"))
+nearest = lgm[["tree", "adj_tree", "rf", "adj_rf"]].min(axis="columns") / lgm.lg
+assert nearest.min() > 1 and tm.idxmin(axis="columns").isin(["rf", "adj_rf"]).sum() == 6
+assert thesis.by_model(summary, "tm", "median_rmse").idxmin(axis="columns").isin(["lg", "lg_step"]).sum() == 4
+scored = thesis.against_print(results).query("scored")
+show.glue(nearest=nearest.median(), nearest_low=nearest.min(), nearest_high=nearest.max())
+show.glue(scored=len(scored), agree=scored.agrees.sum())
+
+# %% [markdown] tags=["commentary"]
+# ## The short answer
+#
+# Not at their default settings.
+#
+# - **When the truth is a logistic regression**, the best of four trees and forests has a median of
+#   {glue:text}`nearest:.1f` times the error of logistic regression, in a range from {glue:text}`nearest_low:.1f` to
+#   {glue:text}`nearest_high:.1f` over eight data sets.
+# - **When the truth is itself a tree**, the contest is open. A forest has the lowest overall error on six data sets,
+#   and a logistic model has the lowest error for the median row on four.
+#
+# The experiment is the thesis's. Of its {glue:text}`scored` printed means and medians for these data sets,
+# {glue:text}`agree` {ref}`agree with ours <scoring-rule>`.
+
+# %% tags=["setup"]
 show.figure(
-    contest.contest_figure(summary, "overall_rmse"),
+    thesis.contest_figure(summary, "overall_rmse"),
     "fig-front-contest",
     """How far estimates fall from a known true probability, on the predictors of eight real data sets. LG is
     logistic regression and RF a random forest that counts votes; "Adj" models are tuned for AUC
@@ -51,9 +69,6 @@ show.finding(
     {regret["stack"] - 1:.0%} behind the best of six rivals, under any truth that we tried.
     """,
 )
-cells = comparison.compare(results)
-show.text(f"The figure's experiment is the thesis's. {comparison.score_reading(cells)}")
-show.text(comparison.run_length_reading(cells))
 show.provenance(results)
 
 # %% [markdown]

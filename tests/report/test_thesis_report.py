@@ -1,13 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.cbook import boxplot_stats
 
 from trueprob import simulate
 from trueprob.measures.errors import ESTIMATE_GRID
-from trueprob.report.thesis import boxes, checks, claims, comparison, differences, rankings
-from trueprob.report.thesis.summaries import overview
+from trueprob.report import thesis
 from trueprob.runs import Result
-from trueprob.studies.published import published
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +14,13 @@ def results():
     return simulate("thesis")
 
 
+@pytest.fixture(scope="module")
+def german_lg(results):
+    return next(one for one in results if one.key.stem.startswith("thesis/german.lgm.lg."))
+
+
 def test_all_864_printed_numbers_are_compared_and_384_are_scored(results):
-    cells = comparison.compare(results)
+    cells = thesis.against_print(results)
     assert (len(cells), cells.scored.sum()) == (864, 384)
     assert "census" not in set(cells[cells.scored].dataset)
 
@@ -30,96 +34,79 @@ def test_all_864_printed_numbers_are_compared_and_384_are_scored(results):
         (1000, 104.0, False, False),
     ],
 )
-def test_the_scoring_rule_by_hand(results, replicates, ours, agrees, near):
+def test_the_scoring_rule_by_hand(german_lg, replicates, ours, agrees, near):
     """Print has 99. With an error of 1, the margin is 0.5 + 3√2 = 4.74, or 0.5 + 3√1.25 = 3.85 at 250 replicates."""
-    (real,) = [one for one in results if one.key.stem.startswith("thesis/german.lgm.lg.")]
     changed = {
         "rmse": np.full(4, ours / 1000),
         "rmse_mcse": np.full(4, 0.001),
         "scores": np.zeros((replicates, 6)),
     }
-    cell = comparison.compare([Result(real.key, real.arrays | changed)]).query(
-        "measure == 'rmse' and statistic == 'mean'"
-    )
+    cells = thesis.against_print([Result(german_lg.key, german_lg.arrays | changed)])
+    cell = cells.query("measure == 'rmse' and statistic == 'mean'")
     assert (cell.agrees.item(), cell.near.item()) == (agrees, near)
 
 
-def test_ranks_within_two_standard_errors_are_marked():
-    values = pd.Series([10.0, 12.8, 20.0, 22.9])
-    assert rankings.marked_ranks(values, pd.Series(np.ones(4))).tolist() == ["1=", "2=", "3", "4"]
+def test_each_recovered_reading_changes_only_its_own_numbers(results):
+    strict = thesis.against_print(results)
+    trees = simulate("thesis", datasets="iowa", models="adj_tree_recovered")
+    by_tree = strict[thesis.against_print(thesis.with_adjusted_tree(results, trees)).ours != strict.ours]
+    by_median = strict[thesis.against_print(results, row_medians=True).ours != strict.ours]
+    assert set(zip(by_tree.dataset, by_tree.model, strict=True)) == {("iowa", "adj_tree")}
+    assert set(zip(by_median.measure, by_median.statistic, strict=True)) == {("bias", "median")}
 
 
-@pytest.mark.parametrize("truth", ["lgm", "tm"])
-def test_the_printed_medians_give_the_printed_table_3_13(truth):
-    printed = published("thesis_bias_rmse").query("measure == 'rmse' and statistic == 'median'")
+def test_a_value_within_two_standard_errors_of_the_lowest_ties_with_it():
+    """The error of a difference is √2 here, so the margin is 2.83."""
+    values = pd.Series([12.8, 10.0, 12.9, 20.0])
+    assert thesis.leaders(values, pd.Series(np.ones(4))).tolist() == [True, True, False, False]
+
+
+def test_a_ranking_by_hand_shows_the_synthetic_census_and_does_not_average_it():
+    biases = {"census": (9.0, 1.0), "german": (-1.0, 2.0), "bank": (3.0, -4.0)}
+    summary = pd.DataFrame(
+        {"dataset": dataset, "truth": "tm", "model": model, "bias": bias, "bias_mcse": 0.1}
+        for dataset, pair in biases.items()
+        for model, bias in zip(["lg", "rf"], pair, strict=True)
+    )
+    ranks, values = (thesis.ranking(summary, "bias", ranks=ranks) for ranks in (True, False))
+    assert ranks.value.tolist() == [2, 1, 1, 1, 2, 2] and (ranks.leads == (ranks.value == 1)).all()
+    assert (ranks.average.unique().tolist(), values.average.unique().tolist()) == ([1, 2], [2, 3])
+    assert values.mcse.tolist() == pytest.approx(6 * [0.1 / np.sqrt(2)], rel=0.05)
+
+
+def test_the_printed_medians_give_the_printed_table_3_13_less_its_census():
+    printed = thesis.published("thesis_bias_rmse").query("measure == 'rmse' and statistic == 'median'")
     summary = printed.assign(median_rmse=printed.value_x1000, median_rmse_mcse=0.0)
-    ours, theirs = rankings.RMSE_VALUES.averages(summary, truth), rankings.RMSE_VALUES.printed(truth)
-    without_census = (9 * theirs.average - theirs.census) / 8
-    assert ours.average.to_dict() == pytest.approx(without_census.to_dict(), abs=0.5)
+    ours = thesis.ranking(summary, "median_rmse", ranks=False).groupby(["truth", "model"]).average.first()
+    theirs = thesis.published("thesis_rankings").query("table == 3.13").set_index(["truth", "model"])
+    assert ours.to_dict() == pytest.approx(((9 * theirs.average - theirs.census) / 8).to_dict(), abs=0.5)
 
 
-def test_a_box_from_counts_is_the_box_of_the_values():
+def test_a_box_from_counts_is_matplotlibs_box_of_the_values(german_lg):
     values = np.random.default_rng(0).beta(1, 6, 999).round(3)
-    counts = np.bincount(ESTIMATE_GRID.positions(values), minlength=len(ESTIMATE_GRID.points))
-    box, exact = boxes._box_from_counts(ESTIMATE_GRID, counts), boxes._box_from_values(values)
-    assert box == pytest.approx({name: exact[name] for name in box})
+    counts = np.zeros_like(german_lg["estimate_histogram"])
+    np.add.at(counts[2], ESTIMATE_GRID.positions(values), 1)
+    box = thesis.estimate_boxes([Result(german_lg.key, {"estimate_histogram": counts})]).iloc[0]
+    (exact,) = boxplot_stats(values)
+    assert (box.centre, box.share, box["max"]) == (0.125, 1, values.max())
+    expected = [exact[name] for name in ("whislo", "q1", "med", "q3", "whishi")]
+    assert box[["low", "q1", "median", "q3", "high"]].tolist() == pytest.approx(expected)
+
+
+def test_the_boxes_of_errors_have_the_medians_of_the_tables(german_lg):
+    medians = thesis.error_boxes([german_lg])["median"]
+    assert medians.tolist() == pytest.approx([german_lg["bias"][-1], german_lg["rmse"][-1]])
 
 
 def test_the_spread_of_an_estimate_is_part_of_its_error(results):
-    summary = overview(results)
+    summary = thesis.overview(results)
     assert (summary.spread < summary.overall_rmse * 1.01).all()
     unbiased = summary.query("dataset == 'churn' and truth == 'lgm' and model == 'lg'")
     assert unbiased.spread.item() == pytest.approx(unbiased.overall_rmse.item(), rel=0.02)
 
 
-@pytest.mark.parametrize(
-    ("met", "verdict"), [([1, 1], "Holds"), ([1, 0], "Holds in part"), ([0, 0], "Does not hold")]
-)
-def test_a_verdict_follows_from_its_conditions(met, verdict):
-    assert claims.Claim("", lambda _: claims.Finding(met, ""), "").verdict(None) == verdict
-
-
-@pytest.mark.parametrize(
-    ("adj_tree", "verdict", "tie"),
-    [(80, "Holds", False), (71, "Holds", True), (69, "Holds", True), (60, "Holds in part", False)],
-)
-def test_a_tie_under_the_tree_truth_is_declared_and_counts_for_the_thesis(adj_tree, verdict, tie):
-    evidence = object.__new__(claims.Evidence)
-    evidence.summary = pd.DataFrame(
-        [
-            ("lgm", "lg_step", 30),
-            ("lgm", "adj_tree", 60),
-            ("tm", "lg_step", 70),
-            ("tm", "adj_tree", adj_tree),
-        ],
-        columns=["truth", "model", "median_rmse"],
-    ).assign(dataset="german", median_rmse_mcse=1.0)
-    finding = checks.wide_gap(evidence)
-    assert (finding.verdict, "a tie" in finding.evidence) == (verdict, tie)
-
-
-def test_the_two_conjectures_of_the_replication_chapter_bring_us_closer_to_print(results):
-    trees = differences.medians_table(results).set_index("Model").loc[["Tree", "Adj Tree"]]
-    assert (trees["Of medians: distance"] < trees["Pooled: distance"]).all()
-    depths = differences.depth_table(results, simulate("thesis", datasets="iowa", models="adj_tree_depth_10"))
-    printed, at_5, at_10 = (
-        depths.iloc[:, column].astype(str).str.split().str[0].astype(float) for column in (2, 3, 4)
-    )
-    assert ((at_10 - printed).abs() < (at_5 - printed).abs() / 2).all()
-
-
-@pytest.mark.parametrize(
-    ("counts", "words"),
-    [
-        ([100, 100, 100, 100], "this page has 100."),
-        ([1000, 1000, 100, 100], "this page has 1,000 for German, and 100 for the other data sets."),
-        (
-            [1000, 1000, 1000, 100],
-            "this page has 1,000 for German, and at least 100 for the other data sets.",
-        ),
-    ],
-)
-def test_a_short_run_is_declared_and_a_full_one_is_not(counts, words):
-    cells = pd.DataFrame({"dataset": ["german", "german", "bank", "bank"], "replicates": counts})
-    assert words in comparison.run_length_reading(cells)
-    assert comparison.run_length_reading(cells.assign(replicates=1000)) == ""
+def test_a_search_winner_has_the_best_auc_and_stands_beside_the_printed_setting():
+    winners = thesis.search_winners(simulate("tuning", datasets="german"))
+    assert len(winners) == 20 and (winners.rmse >= winners.best_rmse).all()
+    assert (winners.auc >= winners.auc_printed - 1e-12).all()
+    assert set(winners.query("truth == 'lgm'").setting_printed) == {"5, 3, -1", "1000, 100, 3"}

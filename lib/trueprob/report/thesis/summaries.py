@@ -7,28 +7,20 @@ import pandas as pd
 
 from trueprob.data import CATALOGUE
 from trueprob.measures.errors import STATISTICS, overall_rmse
+from trueprob.report.style import model_label
 from trueprob.runs import Result
 from trueprob.studies.thesis import replicate_scores
 
 MEASURE_LABELS = {"bias": "Bias", "rmse": "RMSE"}
-LOGISTIC = ["lg", "lg_step"]
-TREE_BASED = ["tree", "adj_tree", "rf", "adj_rf"]
-FORESTS = ["rf", "adj_rf"]
+SCENARIO_MODEL = ["dataset", "truth", "model"]
 
 
-def select(results: Sequence[Result], **labels: str | Sequence[str]) -> list[Result]:
-    """The results with these labels, as in `select(results, truth="tm", model=["lg", "rf"])`."""
-    allowed = {name: [value] if isinstance(value, str) else value for name, value in labels.items()}
-    return [one for one in results if all(getattr(one.key, name) in allowed[name] for name in allowed)]
+def names_of(result: Result) -> dict[str, str]:
+    return {name: getattr(result.key, name) for name in SCENARIO_MODEL}
 
 
 def is_real(dataset: str) -> bool:
     return not CATALOGUE[dataset].synthetic
-
-
-def real(results: Sequence[Result]) -> list[Result]:
-    """Without the synthetic data set."""
-    return [result for result in results if is_real(result.key.dataset)]
 
 
 def countable(summary: pd.DataFrame) -> pd.DataFrame:
@@ -41,6 +33,33 @@ def short_title(dataset: str) -> str:
     """For column heads and axes, where the catalogue's title is too long."""
     title = {"hmeq": "HMEQ", "census_nhis": "Census NHIS"}.get(dataset, dataset.title())
     return f"{title} (synthetic)" if CATALOGUE[dataset].synthetic else title
+
+
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    """With the book's names for data sets, truths, models and measures, under headings fit for a page."""
+    labels = {"dataset": short_title, "truth": str.upper, "model": model_label, "measure": MEASURE_LABELS}
+    named = frame.assign(
+        **{column: frame[column].map(labels[column]) for column in labels if column in frame}
+    )
+    heads = {column: column.capitalize() for column in ("truth", "model", "measure", "statistic", "average")}
+    return named.rename(columns=heads | {"dataset": "Data set"})
+
+
+def incidents(results: Sequence[Result]) -> pd.DataFrame:
+    """For each result, how many fits did not converge or were separated, and how thinly rows were validated."""
+    return pd.DataFrame(
+        names_of(result)
+        | replicate_scores(result)[["not_converged", "separated", "unseen_level_rows"]]
+        .sum()
+        .astype(int)
+        .to_dict()
+        | {
+            "rows_never_validated": result["rows_never_validated"].item(),
+            "errors_a_row": int(np.median(result["row_count"])),
+        }
+        for result in results
+        if "row_count" in result.arrays
+    )
 
 
 def overview(results: Sequence[Result]) -> pd.DataFrame:
@@ -56,7 +75,7 @@ def by_model(summary: pd.DataFrame, truth: str, column: str) -> pd.DataFrame:
 
 
 def _overview_row(result: Result) -> dict[str, object]:
-    key, scores = result.key, replicate_scores(result)
+    scores = replicate_scores(result)
     overall, overall_error = overall_rmse(scores.rows.to_numpy(), scores.squared_error_sum.to_numpy())
     errors = {"overall_rmse": overall, "overall_rmse_mcse": overall_error, "spread": _spread(result)}
     for measure in MEASURE_LABELS:
@@ -65,9 +84,7 @@ def _overview_row(result: Result) -> dict[str, object]:
             errors[f"{statistic}_{measure}"] = result[measure][position]
             errors[f"{statistic}_{measure}_mcse"] = result[f"{measure}_mcse"][position]
     return {
-        "dataset": key.dataset,
-        "truth": key.truth,
-        "model": key.model,
+        **names_of(result),
         "replicates": result.replicates,
         "distinct_estimates": np.median(result["distinct_estimates"]),
         **{name: 1000 * float(value) for name, value in errors.items()},
