@@ -17,11 +17,13 @@
 # where we do not, and then take up what they left open.
 
 # %% tags=["setup"]
+from statistics import median
+
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.report import thesis
 from trueprob.report.beyond import stack
-from trueprob.report.beyond.wording import change
+from trueprob.report.beyond.wording import span
 from trueprob.studies.beyond.standings import Standings
 
 results = simulate("thesis")
@@ -60,13 +62,19 @@ show.figure(
     alt="Dot plot of the overall RMSE of six models on eight data sets, under a logistic truth and a tree truth.",
 )
 standings = Standings.of(simulate("beyond"))
-repaired, regret = standings.ratio("lgm", "rf_mean_brier", "rf"), stack.regrets(standings).max()
+regret = stack.regrets(standings).max()
+gains = {
+    truth: list(standings.ratio_values(truth, "rf_mean_brier", "rf").values()) for truth in ("lgm", "tm")
+}
 show.finding(
-    repaired.is_below(1) and regret.idxmin() == "stack",
+    max(gains["lgm"]) < 1 and regret.idxmin() == "stack",
     f"""
-    **Much of the fault can be repaired.** If a forest averages its leaves and tunes their size, its error under the
-    logistic truth is {change(repaired)}. A blend of logistic models, such a forest and boosting was at worst
-    {regret["stack"] - 1:.0%} behind the best of six rivals, under any truth that we tried.
+    **Much of the fault can be repaired.** If a forest averages its leaves and tunes their size, its error is a
+    median of {median(gains["lgm"]):.2f} times the default's under the logistic truth ({span(gains["lgm"])}), and
+    {median(gains["tm"]):.2f} under the tree truth ({span(gains["tm"])}).
+    A blend of logistic models, such a forest and boosting was at worst
+    {regret["stack"] - 1:.0%} behind the best of six rivals, on the predictors of the eight real data sets. These
+    figures rest on 30 replicates.
     """,
 )
 show.provenance(results)
@@ -99,6 +107,6 @@ show.provenance(results)
 # - The thesis has a journal version {cite:p}`plante2024`, whose numbers we have not seen. Our targets are the
 #   thesis's.
 # - One of the thesis's nine data sets, the census, was out of our reach. We use a **synthetic** stand-in, label it
-#   wherever it appears, and keep it out of every score and verdict.
+#   wherever it appears, and keep it out of the score against print.
 # - Our numbers are computed when the book is built, from stored simulation results. Printed numbers appear only
 #   as such, beside ours. "Show the code" opens the call behind any table or figure.
