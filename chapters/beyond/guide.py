@@ -11,6 +11,8 @@
 # evidence. The estimators are in `trueprob.estimators`.
 
 # %%
+from statistics import median
+
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.report.beyond import stack
@@ -24,6 +26,9 @@ each = {
     model: standings.ratio_values("lgm", model, baseline).values()
     for model, baseline in {"splines": "lg", "rf_platt": "rf"}.items()
 }
+tuned = {
+    truth: list(standings.ratio_values(truth, "rf_mean_brier", "rf").values()) for truth in ("lgm", "tm")
+}
 show.finding(
     regret.idxmin() == "stack"
     and ratio("tm", "splines", "lg").is_below(1)
@@ -34,7 +39,7 @@ show.finding(
     f"""
     You want good probabilities, and know little about the truth
     : Use `StackedProbability()`. Its error was never more than {regret["stack"]:.2f} times
-      {{ref}}`that of the best of six rivals <stack-regret>`.
+      {{ref}}`that of the best of six rivals <stack-regret>`, on real predictors.
 
     You want a regression, without interactions
     : Use `SplineLogistic()`. It had {span(each["splines"])} times the error of plain logistic regression
@@ -49,9 +54,9 @@ show.finding(
       {change(ratio("smooth", "boosting", "lg"))} than logistic regression's.
 
     You want a random forest
-    : Use `Forest(leaf="mean", oob=True)`, and choose `nodesize` by the out-of-bag Brier score. That made the error
-      {change(ratio("lgm", "rf_mean_brier", "rf"))} under the logistic truth and
-      {change(ratio("tm", "rf_mean_brier", "rf"))} under the tree truth, {{ref}}`against the default
+    : Use `Forest(leaf="mean", oob=True)`, and choose `nodesize` by the out-of-bag Brier score. That left a median of
+      {median(tuned["lgm"]):.2f} times the error under the logistic truth and {median(tuned["tm"]):.2f} under the
+      tree truth, {{ref}}`against the default
       <repairs-tuning>`. In R, giving `randomForest` the outcome as a number {{ref}}`makes it average
       <repairs-one-change>`.
 
@@ -77,7 +82,8 @@ show.finding(
 # ## What to avoid
 #
 # - **Reading a share of votes as a probability.** It is what R's `randomForest` returns for a factor, and
-#   {ref}`large nodes make it worse <repairs-votes>`.
+#   {ref}`large nodes make it worse <repairs-votes>`. scikit-learn's forest averages, but at its defaults its
+#   trees are fully grown, which leaves little to average.
 # - **Waiting for more data to cure a default tree or forest.** {ref}`Their error can stall or grow
 #   <consistency-answer>`.
 # - **Choosing by AUC alone.** It is blind to the values of the estimates, so {ref}`tune on the Brier score

@@ -16,6 +16,8 @@ replicates = None  # as many as are stored
 seed = 1
 
 # %%
+from statistics import median
+
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.experiments.models import LEAF_SIZES, NODE_SIZES
@@ -224,11 +226,14 @@ show.finding(
     {change(rule)} than the voting forest tuned on the right one.
     """,
 )
+each = {truth: list(standings.ratio_values(truth, "rf_mean_brier", "rf").values()) for truth in truths}
 show.finding(
     all(ratio.is_below(1) for ratio in tuned.values()),
     f"""
-    With both changes, the error is {change(tuned["lgm"])} than RF's under the LGM, with a record of
-    {as_record(standings.record("lgm", "rf_mean_brier", "rf"))}. Under the TM it is {change(tuned["tm"])}, with
+    With both changes, the error is a median of {median(each["lgm"]):.2f} times RF's under the LGM
+    ({span(each["lgm"])}), with a record of
+    {as_record(standings.record("lgm", "rf_mean_brier", "rf"))}. Under the TM it is {median(each["tm"]):.2f}
+    ({span(each["tm"])}), with
     {as_record(standings.record("tm", "rf_mean_brier", "rf"))}. An analyst can do this, since it uses the training
     rows alone.
     """,

@@ -25,6 +25,8 @@ replicates = None  # as many as are stored
 seed = 1
 
 # %%
+from statistics import median
+
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.report.beyond import comparisons, stack
@@ -100,7 +102,7 @@ show.finding(
     The average under the LGM hides a spread ({{numref}}`tab-stack-datasets`). On {short_title(cheapest)} the stack
     has {each[cheapest]:.2f} times the error of LG, because a penalty pays where coefficients are many and rows
     few. On {short_title(dearest)} it has {each[dearest]:.2f} times the error, which is the price of not knowing
-    that LG is right.
+    that LG is right. The median is {median(each.values()):.2f}, and penalised splines alone gain as much as the stack.
     """,
 )
 each = standings.ratio_values("tm", "stack", "lg_step")
@@ -112,6 +114,8 @@ show.finding(
     Under the TM it is ahead of LG Step everywhere, by ratios of {span(each.values())}. Taken one at a time,
     {short} of the {len(each)} data sets fall short of {aim:.2f}, and the average owes most to
     {short_title(min(each, key=each.get))}. Another choice of data sets could well reverse the verdict.
+    LG Step is also a weak rival: against boosting the ratios are
+    {span(standings.ratio_values("tm", "stack", "boosting").values())}.
     """,
 )
 

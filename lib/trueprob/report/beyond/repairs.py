@@ -20,6 +20,7 @@ from trueprob.report.style import (
     probability_axes,
     shade_rows,
 )
+from trueprob.report.thesis.summaries import short_title
 from trueprob.studies.beyond.standings import Standings, tuned_name
 from trueprob.studies.models import THESIS_TRUTHS
 
@@ -57,15 +58,15 @@ def split_figure(standings: Standings, models: Sequence[str]) -> Figure:
 
 def drift_figure(standings: Standings, models: Sequence[str], truth: str = "lgm") -> Figure:
     """The mean estimate in each bin of the truth: a panel for each model and a line for each data set."""
-    figure, panels = new_figure(1, len(models), height=2.5, sharey=True)
+    figure, panels = new_figure(1, len(models), height=3, sharey=True)
     for axes, model in zip(panels, models, strict=True):
         for result in standings.of_model(truth, model):
             counts, truths, errors = result["bins"][result["bins"][:, 0] >= FEWEST_IN_BIN].T
-            axes.plot(truths / counts, (truths + errors) / counts, color=model_colour(model), linewidth=1)
+            axes.plot(truths / counts, (truths + errors) / counts, label=short_title(result.key.dataset))
         probability_axes(axes, model_label(model).replace(", ", ",\n"))
     panels[0].set_ylabel("Mean estimate")
     figure.supxlabel("True probability", fontsize=10)
-    return figure
+    return legend_above(figure, 8, columnspacing=1, handlelength=1.2)
 
 
 def ladder_figure(standings: Standings) -> Figure:
