@@ -13,13 +13,13 @@
 
 # %% [markdown] tags=["commentary"]
 # **The numbers replicate.** Of the {glue:text}`scored` means and medians that it prints for its eight real data sets,
-# {glue:text}`strict` agree with ours to within rounding and Monte Carlo error. Two readings of the text that we
-# recovered afterwards raise that to {glue:text}`after`.
+# {glue:text}`strict` agree with ours to within rounding and Monte Carlo error. Two changes that we found afterwards,
+# by looking for a match, raise that to {glue:text}`after`.
 #
 # **Its main warning stands**: trees and forests, used as they commonly are, can give very poor probabilities. Its most
 # striking claim is that logistic regression beats them even when the truth is a tree. That is true only of the model
-# with product terms, and only by some measures. Of {glue:text}`claims` claims that we could test, {glue:text}`hold`
-# hold, {glue:text}`in_part` hold in part and {glue:text}`fail` do not.
+# with product terms, and only by some measures; counting every row, a forest usually wins. Of {glue:text}`claims`
+# claims that we could test, {glue:text}`hold` hold, {glue:text}`in_part` hold in part and {glue:text}`fail` do not.
 
 # %% tags=["parameters"]
 datasets = None  # all nine, or a list such as ["german", "bank"]
@@ -30,13 +30,14 @@ seed = 1
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from scipy.stats import spearmanr
 
 from trueprob import Results, simulate
 from trueprob.book import show
 from trueprob.paths import project_path
 from trueprob.report import thesis
-from trueprob.report.style import model_colour, new_figure
+from trueprob.report.style import new_figure
 
 LOGISTIC, TREES, FORESTS = ["lg", "lg_step"], ["tree", "adj_tree"], ["rf", "adj_rf"]
 RMSES = {"median_rmse": "Median row", "mean_rmse": "Mean row", "overall_rmse": "Overall"}
@@ -65,6 +66,9 @@ if draws is None and seed != 1:
 # That is a severe test: with a thousand replicates it detects differences that would matter to nobody. So we also say
 # whether a number is **near**, that is, within 0.003 or 5% of print. A short rerun gets a wider margin and
 # {ref}`row RMSEs that are too low <short-runs>`, so its score cannot be compared with the book's.
+#
+# The test is not wholly blind. We had already matched the truths to their printed summaries, and we put squares among
+# LG Step's products because print is not reproduced without them.
 
 # %%
 results = simulate("thesis", datasets=datasets, replicates=replicates, seed=seed)
@@ -393,6 +397,9 @@ assert leading["Mean row"].tolist() == [{"adj_tree"}, {"lg_step"}] and leading["
 step_lead = (mean_of.adj_tree - mean_of.lg_step)["Median row"]
 by_median, overall = (thesis.by_model(real, "tm", measure) for measure in ("median_rmse", "overall_rmse"))
 assert (by_median.lg < by_median.adj_tree).sum() == 4 and (by_median.lg_step < by_median.adj_tree).sum() == 5
+assert abs((by_median.lg - by_median.adj_tree).drop("internet").mean()) < 0.5
+step = overall.lg_step / overall.adj_tree
+assert (abs(step.drop("internet") - 1) < 0.06).all() and 1.9 < step.internet < 2.1
 forest = overall.rf / overall.lg_step
 assert (forest < 1).sum() == 6 and forest.idxmin() == "internet"
 assert (overall.lg_step - overall.rf).drop("internet").mean() < (overall.lg_step - overall.rf).mean() / 5
@@ -400,8 +407,9 @@ show.glue(thin=step_lead["printed"], clear=step_lead["recovered"])
 show.glue(forest=forest.median(), forest_low=forest.min(), forest_high=forest.max())
 
 # %% [markdown] tags=["commentary"]
-# **Plain LG does not win.** On average it trails Adj Tree by every measure in {numref}`tab-radatz-tree-truth`. By the
-# median row the two win four data sets each.
+# **Plain LG does not win.** On average it trails Adj Tree by every measure in {numref}`tab-radatz-tree-truth`. But our
+# average leans on one data set, just as the thesis's did. By the median row the two win four data sets each, and
+# without internet churn they are level.
 #
 # **LG Step wins by the thesis's measure.** With the tree that the thesis seems to have run on Iowa, it leads Adj Tree
 # by {glue:text}`clear:.4f`, and it has the best mean row RMSE too. So the thesis read its own results correctly. But
@@ -413,7 +421,8 @@ show.glue(forest=forest.median(), forest_low=forest.min(), forest_high=forest.ma
 # median of {glue:text}`forest:.2f`, in a range from {glue:text}`forest_low:.2f` to {glue:text}`forest_high:.2f`.
 #
 # What survives is weaker than the claim and still surprising: even on the trees' own ground, a logistic regression with
-# products is about as good as a tuned tree.
+# products is about as good as a tuned tree. Their overall RMSEs are within 6% of each other on seven data sets. On
+# internet churn, LG Step's is twice the tree's.
 
 # %% [markdown]
 # ## Why do trees and forests miss?
@@ -481,48 +490,46 @@ show.glue(most_values=int(values.max()), stumps=(values == 1).sum(), scenarios=l
 # %%
 searches = simulate("tuning", datasets=datasets, replicates=draws, seed=seed)
 tried = thesis.countable(thesis.grid_searches(searches))
-forests = tried.query("mtry == 3").pivot_table("rmse", ["truth", "dataset"], "nodesize")
-unpruned = tried.query("maxdepth == 20 and cp == -1").pivot_table("rmse", ["truth", "dataset"], "minsplit")
+forests = tried.pivot_table("rmse", ["truth", "dataset", "mtry"], "nodesize")
+unpruned = tried.query("cp == -1").pivot_table("rmse", ["truth", "dataset", "maxdepth"], "minsplit")
 
-# %% tags=["setup"]
-figure, axes = new_figure(1, 2, height=3.8)
-panels = [(forests, "adj_rf", "Forest with mtry 3"), (unpruned, "adj_tree", "Unpruned tree of depth 20")]
-for ax, (rmse, model, title) in zip(axes, panels, strict=True):
-    relative = rmse.div(rmse[1], axis="index").rename(columns="{:g}".format)
-    for truth, dashes in {"lgm": "-", "tm": "--"}.items():
-        lines = relative.loc[truth]
-        ax.plot(
-            lines.median(), dashes, color=model_colour(model), marker="o", label=f"{truth.upper()}, median"
-        )
-        band = {
-            "color": model_colour(model),
-            "alpha": 0.15,
-            "linestyle": dashes,
-            "label": f"{truth.upper()}, range",
-        }
-        ax.fill_between(lines.columns, lines.min(), lines.max(), **band)
+figure, axes = new_figure(1, 2, height=3.8, sharey=True)
+for ax, rmse, title in zip(axes, [forests, unpruned], ["Forest", "Unpruned tree"], strict=True):
+    size, other = rmse.columns.name, rmse.index.names[-1]
+    relative = rmse.div(rmse[1], axis="index").stack().reset_index(name="ratio")
+    relative = relative.astype({size: int, other: int})
+    look = {"dodge": 0.3, "palette": "colorblind", "linewidth": 1.2, "ax": ax}
+    sns.pointplot(relative, x=size, y="ratio", hue=other, estimator="median", errorbar=("pi", 100), **look)
     ax.axhline(1, color="grey", linewidth=0.7, zorder=0)
-    ax.set(title=title, xlabel=f"Node size ({rmse.columns.name})", ylim=(0, None))
-    ax.legend(loc="lower left", ncols=2)
-axes[0].set(ylabel="RMSE relative to a node size of 1")
+    ax.set(title=title, xlabel=f"Node size ({size})", ylabel="RMSE relative to a node size of 1")
 show.figure(
     figure,
     "fig-radatz-node-sizes",
-    "RMSE against node size in the grid searches: the median and range over the real data sets, under each truth.",
-    alt="Two line charts of relative RMSE against node size, one for forests and one for unpruned trees.",
+    """RMSE against node size in the grid searches. A point is the median over the real data sets and both truths, and
+    its bar is their range.""",
+    alt="Two line charts of relative RMSE against node size: forests by mtry, and unpruned trees by depth.",
 )
 show.provenance(searches, "The searches")
 
 # %% tags=["claims"] active="py"
-harm, help_ = forests[500] / forests[1] - 1, 1 - unpruned[20] / unpruned[1]
-assert (harm > 0.1).all() and (help_ > 0.1).all()
+deep, shallow = (unpruned.xs(depth, level="maxdepth") for depth in (20, 3))
+harm, help_ = forests[500] / forests[1] - 1, 1 - deep[20] / deep[1]
+moderate = forests[50] / forests[1] - 1
+assert (harm > 0).all() and (help_ > 0.1).all() and (abs(shallow[20] / shallow[1] - 1) < 0.06).all()
+usual = moderate.groupby("mtry").median()
+assert usual[3] > 0.1 and (usual[[6, 9]].abs() < 0.02).all() and moderate.idxmin()[1] == "iowa"
 show.glue(harm=harm.median(), harm_low=harm.min(), harm_high=harm.max(), help=help_.median())
+show.glue(moderate=-moderate.min())
 
 # %% [markdown] tags=["commentary"]
-# For a single tree the thesis is right that small nodes hurt: raising `minsplit` from 1 to 20 cuts the error in every
-# scenario, typically by {glue:text}`help:.0%`. For a forest, node size matters a great deal, and in the opposite
-# direction ({numref}`fig-radatz-node-sizes`). Nodes of 500 rows raise the error in every scenario, by a median of
-# {glue:text}`harm:.0%` and by anything from {glue:text}`harm_low:.0%` to {glue:text}`harm_high:.0%`.
+# For a single tree the thesis is right that small nodes hurt. At depth 20, raising `minsplit` from 1 to 20 cuts the
+# error in every scenario, typically by {glue:text}`help:.0%`. A shallow tree has few small nodes, and hardly notices.
+#
+# For a forest, node size matters a great deal, and mostly in the opposite direction ({numref}`fig-radatz-node-sizes`).
+# Nodes of 500 rows raise the error in every scenario and at every `mtry`, by a median of {glue:text}`harm:.0%` and by
+# anything from {glue:text}`harm_low:.0%` to {glue:text}`harm_high:.0%`. The thesis is nearer the mark for nodes of 50.
+# With an `mtry` of 6 or 9 they typically change little, and on Iowa they cut the error by up to
+# {glue:text}`moderate:.0%`.
 
 # %% [markdown]
 # The two can differ because a tree reports its leaf's share and a forest counts votes. Take rows whose probability is
@@ -724,9 +731,9 @@ def conditions(summary: pd.DataFrame) -> list[tuple[str, str, list[bool]]]:
             list(forests.max(axis=1) <= 1.1 * forests.min(axis=1)),
         ),
         (
-            "A small `minsplit` makes a tree's probabilities worse.",
+            "A small `minsplit` makes a deep tree's probabilities worse.",
             "{ref}`Node size <fig-radatz-node-sizes>`",
-            list(unpruned[1] > 1.1 * unpruned[20]),
+            list((unpruned[1] > 1.1 * unpruned[20]).xs(20, level="maxdepth")),
         ),
         (
             "On Mease's circle, a product term lets LG beat the trees.",
@@ -828,6 +835,7 @@ assert overall.drop("internet").lg_step.mean() < overall.drop("internet").adj_tr
 # | Do LG Step's products include squares? | Yes, of columns with more than two values | Recovered |
 # | Which products go for rank deficiency? | Those aliased with earlier columns in training | Our guess |
 # | Does a product protect its parts from removal? | No: products are ordinary columns | Our guess |
+# | What are Adj Tree's settings on Iowa? | Those printed; but see {ref}`the recovered ones <iowa-tree>` | Stated |
 # | Are the settings searched in each replicate? | No: one printed setting for each scenario | Stated |
 # | On which data is a search run? | One draw of outcomes and one 80/20 split | Our guess |
 # | How does LG score a category unseen in training? | As the first category | Our guess |
@@ -837,8 +845,8 @@ assert overall.drop("internet").lg_step.mean() < overall.drop("internet").adj_tr
 #
 # ## Slips that we noticed
 #
-# Any long document has a few. The numbers of chapters and tables below are the thesis's. We list
-# them for the next replicator.
+# Any long document has a few, and we list these for the next replicator. The numbers of chapters and tables are the
+# thesis's.
 #
 # Literature review
 # : A consistent classifier is said to imply consistent probabilities. Only the converse is true: a forest's votes

@@ -21,6 +21,7 @@ seed = 1
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from trueprob import experiment, load_dataset, simulate, true_probabilities
 from trueprob.book import show
@@ -28,8 +29,9 @@ from trueprob.data import CATALOGUE
 from trueprob.errors import require_known
 from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
 from trueprob.report import thesis
-from trueprob.report.style import model_colour, model_label, new_figure, probability_axes
+from trueprob.report.style import model_colour, model_label, probability_axes
 
+show.use_style()
 require_known("truth", truth, ["lgm", "tm"])
 names = ["lg", "lg_step", "tree", "adj_tree", "rf", "adj_rf", "constant"]
 study = simulate("thesis", datasets=[dataset], models=names, replicates=replicates, seed=seed)
@@ -85,8 +87,8 @@ show.table(
 #
 # LG Step
 # : Logistic regression that starts from all predictors and all products of two numeric ones, and then drops and
-#   restores terms for as long as that lowers the AIC. We include squares among the products. The thesis does
-#   not say so outright; we *recovered* this reading by matching its print.
+#   restores terms for as long as that lowers the AIC. We include squares among the products. The thesis only
+#   hints at them, by removing those of binary predictors; we *recovered* this reading by matching its print.
 #
 # Tree
 # : A classification tree {cite:p}`breiman1984` with the defaults of R's `rpart`. A branch is kept only if it removes
@@ -135,17 +137,19 @@ for name, model in models.items():
 first = validation.head(6).rename(columns=model_label).reset_index(names="Row")
 show.table(first, "tab-design-estimates", f"{scenario}: estimates for the first validation rows.")
 
-# %% tags=["setup"]
+# %%
 errors = validation[list(models)].sub(p[~training], axis="index")
-figure, axes = new_figure(2, 3, height=5.3, sharex=True, sharey=True)
-for ax, name in zip(axes.flat, models, strict=True):
-    ax.scatter(p[~training], validation[name], s=9, color=model_colour(name), alpha=0.65, linewidth=0)
-    ax.axhline(y[training].mean(), color="black", linestyle="--", linewidth=0.7)
-    probability_axes(ax, f"{model_label(name)}: RMSE {np.sqrt(np.mean(errors[name] ** 2)):.3f}")
-figure.supxlabel("True probability", fontsize="medium")
-figure.supylabel("Estimated probability", fontsize="medium")
+rmse = np.sqrt((errors**2).mean())
+
+points = validation.melt("True probability", var_name="model", value_name="Estimate")
+colours = {name: model_colour(name) for name in models}
+grid = sns.FacetGrid(points, col="model", col_wrap=3, hue="model", palette=colours, height=2.55)
+grid.map(sns.scatterplot, "True probability", "Estimate", s=10, alpha=0.65, linewidth=0)
+grid.refline(y=y[training].mean(), color="black", linewidth=0.7)
+for name, ax in grid.axes_dict.items():
+    probability_axes(ax, f"{model_label(name)}: RMSE {rmse[name]:.3f}")
 show.figure(
-    figure,
+    grid,
     "fig-design-replicate",
     f"""{scenario}: one replicate's estimates against the truth. A perfect model would lie on the diagonal. The
     dashed line is the constant, and each title gives the root mean squared error of the points.""",
@@ -162,8 +166,7 @@ assert validation[["tree", "adj_tree"]].nunique().max() < 25
 # One replicate already shows that there is more than one way to be wrong ({numref}`fig-design-replicate`). The
 # logistic models scatter around the diagonal. The trees put their estimates on a few horizontal lines, one for each
 # leaf. The default forest is drawn towards the middle, too high for safe borrowers and too low for risky ones. The
-# adjusted forest is too low on the whole, and calls nobody very risky. A good measure has to
-# notice all four.
+# adjusted forest is too low on the whole, and calls nobody very risky. A good measure has to notice all four.
 
 # %% [markdown]
 # (grid-searches)=
@@ -184,8 +187,8 @@ assert validation[["tree", "adj_tree"]].nunique().max() < 25
 # (measures)=
 # ## The measures
 #
-# The *error* of an estimate is $e_{ir} = \hat p_{ir} - p_i$. The thesis calls each such error a **bias**, pools
-# them over all rows and replicates, and reports their minimum, maximum, mean and median. We keep its word, though
+# The *error* of an estimate is $e_{ir} = \hat p_{ir} - p_i$. The thesis calls each such error a **bias**, and reports
+# their minimum, maximum, mean and median, which we take over all rows and replicates together. We keep its word, though
 # a statistician would save it for an error's expected value.
 #
 # Its second measure is the **RMSE of a row**, over the $m_i$ replicates that had the row in validation:
@@ -212,9 +215,8 @@ assert validation[["tree", "adj_tree"]].nunique().max() < 25
 
 # %%
 results = experiment(dataset, truths=[truth], models=names, replicates=replicates, seed=seed)
-results.summary().pivot(index="model", columns="measure", values="value").loc[names, ["rmse", "bias"]].round(
-    4
-)
+measures = results.summary().pivot(index="model", columns="measure", values="value")
+measures.loc[names, ["rmse", "bias"]].round(4)
 
 # %% [markdown]
 # The thesis's medians need every row's errors to be kept, which `simulate("thesis")` does for the same draws.
@@ -269,8 +271,9 @@ show.glue(adj_rf=measured.overall_rmse.adj_rf, rf=measured.overall_rmse.rf)
 # share a fitted model and are far from independent. We give none for minima and maxima, whose very size depends on
 # the number of replicates.
 #
-# Two models *tie* if they differ by less than twice the error of their difference. For medians we compute that
-# error as if the models' runs were independent, which ignores the pairing and so calls a few ties too many.
+# Two models *tie* if they differ by less than twice the error of their difference. `results.compare("lg")` gives
+# that error, replicate by replicate. For the bold type in our rankings we compute it as if the models' runs were
+# independent, which ignores the pairing and so calls a few ties too many.
 #
 # (short-runs)=
 # ### A short run understates a row's RMSE

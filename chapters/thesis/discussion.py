@@ -134,19 +134,25 @@ assert (
     list(forest_bias.index[-2:]) == ["iowa", "marketing"]
     and forest_bias.iloc[-2:].sum() > 0.75 * forest_bias.sum()
 )
+by_median, by_overall = (thesis.by_model(real, "lgm", measure) for measure in ("median_rmse", "overall_rmse"))
+assert [(one.adj_tree < one[list(FORESTS)].min(axis=1)).sum() for one in (by_median, by_overall)] == [7, 5]
 show.glue(step=medians["tm", "lg_step"] / 1000, tree=medians["tm", "adj_tree"] / 1000)
 show.glue(bias_mean=forest_bias.mean(), bias_median=forest_bias.median(), bias_most=forest_bias.max())
 
 # %% [markdown] tags=["commentary"]
 # Under the LGM all four tables begin LG, LG Step, Adj Tree. So one tuned tree comes ahead of both forests, the reverse
-# of what experience with classification would predict. Under the TM, Adj Tree has the least bias and LG Step the least
-# RMSE, but only just: {glue:text}`step:.4f` against Adj Tree's {glue:text}`tree:.4f`. Another choice of data sets
-# could easily reverse a lead of that size, and the Monte Carlo errors say nothing about that choice.
+# of what experience with classification would predict. It beats them on seven data sets by the median row, though on
+# only five when every row counts.
+#
+# Under the TM, Adj Tree has the least bias and LG Step the least RMSE, but only just: {glue:text}`step:.4f` against Adj
+# Tree's {glue:text}`tree:.4f`. The thesis has a wider gap, because it {ref}`seems to have run a worse tree <iowa-tree>`
+# on Iowa. Another choice of data sets could easily reverse either lead, and the Monte Carlo errors say nothing about
+# that choice.
 #
 # The averages of bias need the same care. RF's under the LGM is {glue:text}`bias_mean:.3f`, and more than three
 # quarters of it comes from Iowa and marketing, where it reaches {glue:text}`bias_most:.3f`. On the median data set it
-# is {glue:text}`bias_median:.3f`. The default forest is not always a little biased. It is usually fine and sometimes
-# badly off.
+# is {glue:text}`bias_median:.3f`. So the average describes none of them: the default forest is usually centred near
+# the truth, and now and then far below it.
 
 # %% [markdown]
 # ## Every row
@@ -183,7 +189,12 @@ assert on_tree.pop("iowa") == on_tree.pop("marketing") == LOGISTIC and all(
 )
 assert set(ratio.loc["tm"].query("rf > 1").index) == {"iowa", "marketing"}
 assert (ratio.loc["lgm"].adj_rf > ratio.loc["lgm"].rf).sum() == 6
-assert spans.Highest["lgm", "lg_step"] < 2.1 and spans.Highest["tm", "lg_step"] < 1.1
+worst = rmse.div(rmse.min(axis="columns"), axis="index").max().sort_values()
+assert list(worst.index[:2]) == ["lg_step", "lg"]
+excess = (rmse.rf - rmse.lg).groupby("truth").median() / 1000
+assert excess.lgm > -2 * excess.tm > 0
+show.glue(step_worst=worst.lg_step, lg_worst=worst.lg, others_worst=worst.iloc[2])
+show.glue(gain=-excess.tm, loss=excess.lgm)
 show.glue(nearest=nearest.median(), nearest_low=nearest.min(), nearest_high=nearest.max())
 show.glue(rf_tm=spans.Median["tm", "rf"], rf_lgm=spans.Median["lgm", "rf"])
 
@@ -193,15 +204,17 @@ show.glue(rf_tm=spans.Median["tm", "rf"], rf_lgm=spans.Median["lgm", "rf"])
 # German credit to {glue:text}`nearest_high:.1f`. Tuning the forest for AUC makes it worse on six data sets of eight.
 #
 # Under the TM the answer changes ({numref}`fig-discussion-overall`). A forest now wins on six data sets and a single
-# tree on none. The logistic models keep only Iowa and marketing, the two on which the forests' votes are far too low.
+# tree on none. The logistic models keep only Iowa and marketing, the two on which RF's votes are far too low.
 # By the median row, the forests' better work on the difficult rows had gone unseen.
 #
 # What should someone do who does not know which truth they face? The stakes are lopsided
-# ({numref}`tab-discussion-ratios`). If the truth is a tree, RF typically has {glue:text}`rf_tm:.2f` times LG's error.
-# If it is logistic, RF typically has {glue:text}`rf_lgm:.1f` times LG's error, though there LG's is small to begin
-# with. Of these six models, LG Step is the hardest to go badly wrong with: it has at most about twice LG's error under
-# the LGM, and is never much worse than LG under the TM. But it is a cautious choice and not a winning one, and
-# {doc}`/beyond/guide` can do better.
+# ({numref}`tab-discussion-ratios`). If the truth is a tree, RF typically has {glue:text}`rf_tm:.2f` times LG's error,
+# and if it is logistic, {glue:text}`rf_lgm:.1f` times. Ratios favour LG, whose error is small when it is right, but
+# differences point the same way: a median gain of {glue:text}`gain:.2f` against a loss of {glue:text}`loss:.2f`.
+#
+# None of the six is safe. At its worst, LG Step has {glue:text}`step_worst:.1f` times the error of the best model in
+# the scenario, and LG {glue:text}`lg_worst:.1f` times; every tree and forest reaches {glue:text}`others_worst:.1f` or
+# more. {doc}`/beyond/guide` looks for something better.
 
 # %% [markdown]
 # ## What this design cannot say
@@ -269,15 +282,16 @@ assert median_rmse[5] < 0.95 and 0.98 < median_rmse[20] < 0.99
 
 # %% tags=["solution"]
 forests = {leaf: Forest(ntree=100, nodesize=100, leaf=leaf) for leaf in ("vote", "mean")}
-trial = experiment("german", truths="lgm", models=forests, replicates=8, seed=seed, jobs=1).summary()
-trial = trial.set_index(["measure", "model"]).loc[["bias", "rmse"], ["value", "mcse"]]
+both = experiment("german", truths="lgm", models=forests, replicates=30, seed=seed, jobs=1)
+trial = both.summary().set_index(["measure", "model"]).loc[["bias", "rmse"], ["value", "mcse"]]
 trial.round(3)
 
 # %% tags=["claims"] active="py"
 assert (
     trial.value["bias", "vote"] < -0.05 and abs(trial.value["bias", "mean"]) < 2 * trial.mcse["bias", "mean"]
 )
-assert found < trial.value["rmse", "mean"] < trial.value["rmse", "vote"]
+paired = both.compare("vote").set_index(["model", "measure"]).loc["mean", "rmse"]
+assert found < trial.value["rmse", "mean"] and paired.difference < -3 * paired.difference_mcse
 
 # %% [markdown] tags=["solution", "commentary"]
 # The bias comes from the votes. Only 30% of the borrowers are bad risks, so most large leaves vote "good" and the share

@@ -7,10 +7,11 @@
 # %% [markdown]
 # # {glue:text}`title`
 #
-# {glue:text}`event`. We plant {ref}`two truths <data-truths>` for this event in the data set's predictors, a logistic
-# regression (LGM) and a tree (TM), and ask how closely {ref}`six models <six-models>` recover each. They are logistic
-# regression, plain (LG) and with products (LG Step); a tree, at its defaults and tuned for AUC (Adj Tree); and a
-# random forest that counts votes, likewise (RF and Adj RF).
+# The event here is that {glue:text}`event`. We keep the data set's predictors and give the event
+# {ref}`two known sets of probabilities <data-truths>`, from a logistic regression (LGM) and from a tree (TM). Then we
+# ask how closely {ref}`six models <six-models>` recover each. They are logistic regression, plain (LG) and with
+# products (LG Step); a tree, at its defaults (Tree) and tuned for AUC (Adj Tree); and a random forest that counts
+# votes, likewise (RF and Adj RF).
 
 # %% tags=["parameters"]
 dataset = "german"
@@ -39,7 +40,8 @@ summary, boxes, incidents = thesis.overview(study), thesis.estimate_boxes(six), 
 show.provenance(study)
 
 # %% tags=["numbers"]
-show.glue(title=title, event=CATALOGUE[dataset].event.rstrip("."), errors_a_row=incidents.errors_a_row.min())
+event = CATALOGUE[dataset].event.rstrip(".")
+show.glue(title=title, event=event[0].lower() + event[1:], errors_a_row=incidents.errors_a_row.min())
 
 # %% [markdown]
 # ## Who comes closest
@@ -75,6 +77,12 @@ def best(truth: str, measure: str = "overall_rmse") -> set[str]:
     return set(rows.index[thesis.leaders(rows[measure], rows[f"{measure}_mcse"])])
 
 
+def step_lead() -> tuple[float, float]:
+    """LG Step's lead over LG under the TM, and its paired Monte Carlo error."""
+    paired = results.compare("lg").set_index(["truth", "model", "measure"]).loc["tm", "lg_step", "rmse"]
+    return -paired.difference, paired.difference_mcse
+
+
 def typical(truth: str, model: str, centre: float) -> float:
     """The median estimate in the bin of the truth that has this centre."""
     return boxes.set_index(["truth", "model", "centre"])["median"].loc[truth, model, centre]
@@ -106,7 +114,8 @@ show.glue(
 assert distinct["lgm", "tree"] == distinct["tm", "tree"] == 1
 assert min(lgm[FORESTS]) > lgm.constant > lgm.tree and (abs(tm[FORESTS] / tm.constant - 1) < 0.02).all()
 assert best("tm") == set(LOGISTIC) and tm.adj_tree < 1.02 * tm.lg and lgm.adj_tree > 2.5 * lgm.lg
-assert spread["tm", "lg"] < 0.2 * tm.lg
+lead, lead_error = step_lead()
+assert spread["tm", "lg"] < 0.2 * tm.lg and abs(lead) < 2 * lead_error
 show.glue(
     rf=typical("lgm", "rf", 0.225), adj_rf=typical("lgm", "adj_rf", 0.225), lg=tm.lg, adj_tree=tm.adj_tree
 )
@@ -169,19 +178,23 @@ assert best("tm") == set(LOGISTIC) and best("lgm") == {"lg"} and tm.lg > 0.9 * t
 assert abs(bias["tm", "adj_rf"]) < 0.005 and spread["tm", "adj_rf"] > 4 * spread["tm", "rf"]
 mean = thesis.published("thesis_true_probabilities").query("dataset == 'marketing'")["mean"].iloc[0]
 assert 0.17 < 1 + bias["lgm", "rf"] / mean < 0.23
+lead, lead_error = step_lead()
+assert 2 < -lead / lead_error < 3
+show.glue(lead=-lead)
 show.glue(mean=mean, rf_mean=mean + bias["lgm", "rf"], lg=tm.lg, constant=tm.constant)
 
 # %% [markdown] tags=["commentary"] dataset="marketing"
 # This is the worst case for counting votes. Under the LGM no customer is as likely to convert as not, so the right
-# *class* is "no" for everyone, and a good classifier says so. The default tree makes no split at all. The forests'
-# trees nearly all vote "no", and RF's estimates average {glue:text}`rf_mean:.2f` where the truth averages
-# {glue:text}`mean:.2f` ({numref}`fig-marketing-estimates-lgm`). Both forests have more than twice the error of the
-# constant. A campaign budgeted on them would expect about a fifth of the visits that it gets.
+# *class* is "no" for everyone, and a good classifier says so. The default tree makes no split at all. RF draws just
+# two predictors at a node, and most of the eight take few values, so it often finds nothing to split on and leaves a
+# large node whole. Such nodes nearly all vote "no", and RF's estimates average {glue:text}`rf_mean:.2f` where the truth
+# averages {glue:text}`mean:.2f` ({numref}`fig-marketing-estimates-lgm`). Both forests have more than twice the error of
+# the constant. A campaign budgeted on them would expect about a fifth of the visits that it gets.
 #
-# Under the TM there is little that can be learnt. LG and LG Step share the lead, equal to three decimals at
-# {glue:text}`lg:.3f`, and the constant has {glue:text}`constant:.3f`. Adj RF now tries six of the eight predictors at
-# each split and grows its trees to the end. That cures the forest's mean, but it puts noise in the place of bias, and
-# both forests still lose to the constant.
+# Under the TM there is little that can be learnt. LG and LG Step share the lead at {glue:text}`lg:.3f`, where the
+# constant has {glue:text}`constant:.3f`. (A paired comparison can just detect that LG is ahead, by
+# {glue:text}`lead:.5f`.) Adj RF now tries six of the eight predictors at each split and grows its trees to the end.
+# That cures the forest's mean, but it puts noise in the place of bias, and both forests still lose to the constant.
 
 # %% tags=["claims"] active="py" dataset="bank"
 assert best("lgm") == {"lg"} and (lgm.drop("constant") > 2 * lgm_median.drop("constant")).all()
