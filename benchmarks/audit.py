@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from trueprob.data.own import prepare, read_sheet
+from trueprob.auditing.reading import prepare, read_sheet
+from trueprob.auditing.trials import audit_trials
 from trueprob.estimators import Forest, Imputed
-from trueprob.studies.audit.tasks import OWN, Subject, audit_tasks
 
 
 def synthetic(rows: int) -> pd.DataFrame:
@@ -29,7 +29,7 @@ def synthetic(rows: int) -> pd.DataFrame:
 
 
 def command(rows: int) -> float:
-    """Start-up, reading and the report's kernel included."""
+    """Start-up, reading and the report included."""
     with tempfile.TemporaryDirectory() as folder:
         synthetic(rows).to_csv(f"{folder}/table.csv", index=False)
         start = time.perf_counter()
@@ -38,8 +38,9 @@ def command(rows: int) -> float:
 
 
 def fold(rows: int) -> float:
-    task = audit_tasks(Subject(OWN, prepare(read_sheet(synthetic(rows), ["y"]), "y")), seed=1)[0]
-    table, events = inputs = task.inputs()
+    prepared = prepare(read_sheet(synthetic(rows), ["y"]), "y")
+    task = audit_trials(lambda: prepared, seed=1)[0]
+    table, events, inputs = prepared.encoded, prepared.events, task.inputs()
     for leaf in ("vote", "mean"):  # A large table has kernels of its own, which are compiled here.
         Imputed(Forest(2, leaf=leaf, oob=True)).fit(table, events).predict_proba(table)
     start = time.process_time()

@@ -4,179 +4,241 @@
 #   trueprob: {data: "German credit, which is bundled; otherwise the chosen data set or your file"}
 # ---
 
-# %% [markdown] tags=["book-only"]
+# %% [markdown]
 # # Audit your own table
 #
-# The earlier chapters say how the models fare on other people's data. This one asks the question of yours: can
-# you trust the probabilities, and from which model?
+# The earlier chapters say how the models fare on other people's data. Yours may differ, and it comes without
+# true probabilities. What can be learnt from the outcomes alone? They can tell us which of two models is nearer
+# the truth, and whether a model is right on average. They cannot tell us how far it is from the truth in any
+# one row, and for that we must plant a truth again. The audit does all three in one command:
 #
 # ```sh
 # trueprob audit loans.xlsx --target defaulted --predict applicants.csv
 # ```
 #
-# ```python
-# import trueprob
-#
-# result = trueprob.audit(frame, target="defaulted", out="loans-audit")
-# result.recommended, result.summary
-# ```
-#
-# Either one runs this chapter and saves it as `report.html`, with the scores in `summary.csv`. The file may be
-# CSV, TSV, xlsx, Parquet or Stata, as it was saved, and nothing leaves your machine. `trueprob audit --help`
-# lists the options. The rest of this page is such a report.
+# It reads CSV, xlsx, Parquet or Stata, and nothing leaves your machine. It writes a report, a table of scores,
+# and a probability for each new row. {doc}`The manual </manual/audit>` has the options. Here we make the same
+# call from Python, and read what comes back.
 
 # %% tags=["parameters"]
 dataset = "german"  # audited unless a file is named
 file = None
-target = None
-options = None  # more arguments of trueprob.audit, such as {"ignore": ["id"]}
+target = None  # the file's column with the two classes
+options = None  # more arguments of audit, such as {"ignore": ["id"], "out": "loans-audit"}
 replicates = None  # as many as are stored, or else 5
 seed = 1
-handover = None  # set by `trueprob audit`, which has fitted the models already
+handover = None  # accepted from earlier commands, and not used
+
+# %% tags=["setup"]
+import textwrap
+
+import numpy as np
+import pandas as pd
+
+from trueprob import audit, experiment
+from trueprob.auditing import figures
+from trueprob.auditing.candidates import LABELS
+from trueprob.book import show
+from trueprob.errors import InputError
+
+show.use_style()
+options = options or {}
+if not isinstance(options, dict) or (file is None) != (target is None):
+    raise InputError("Give the parameters file and target together, and any options as a dictionary.")
+
+
+def say(line: str) -> None:
+    print(textwrap.fill(line, 90, subsequent_indent="  "))
+
 
 # %%
-from trueprob.auditing import findings_for
-from trueprob.book import show
-from trueprob.report.audit import figures, reading_text, sentences, tables, verdict
-from trueprob.report.audit.wording import bullets, named, plain
-from trueprob.report.words import listing
-from trueprob.studies.audit.candidates import AVERAGED_TREES, FEWEST_GAPS, TREE_DEPTHS
-from trueprob.studies.audit.tasks import CLIP, FOLDS
+result = audit(file or dataset, target, replicates=replicates, seed=seed, tell=say, **options)
+findings = result.findings
 
-findings = findings_for(dataset, file, target, options, replicates, seed, handover)
-
-# %% tags=["book-only"]
-show.text(plain(f"{findings.account.title} is audited here."))
+# %% tags=["setup"]
 show.provenance(findings.results)
 
 # %% [markdown]
-# ## Recommendation
-
-# %%
-show.text(f"**{verdict.headline(findings)}**")
-show.text(verdict.grounds(findings))
-show.text(f"**How sure is this?** {verdict.sureness(findings)}")
-for warning in verdict.warnings(findings):
-    show.text(f"> **Warning.** {plain(warning)}")
-
-# %% [markdown]
-# Two cautions always apply. **Rows are taken as independent.** If several belong to one person or place, or if
-# you will predict a later period, expect worse scores than these. And **a winner's score is optimistic**: it was
-# picked on the same folds that scored it, so part of its lead is luck.
+# Read the first lines before the verdict. No later figure will reveal that the wrong class was taken as the
+# event, or that a column of numbers was read as labels. With a DataFrame of your own, the call is
+# `audit(frame, target="defaulted")`.
 #
-# ## How the table was read
+# ## Which model is nearest the truth?
+#
+# The {term}`Brier score` needs no truth, and yet it ranks models as the truth would. On a held-out row the
+# outcome $y$ scatters around its probability $p$ independently of the estimate $\hat p$, so
+#
+# $$
+# \operatorname{E}(\hat p - y)^2 = \operatorname{E}(\hat p - p)^2 + \operatorname{E}\,p(1 - p).
+# $$
+#
+# The last term is unknown, but it is the same for every model. A difference between two Brier scores therefore
+# estimates the difference between their mean squared errors against the true probabilities.
+#
+# The audit scores seven models by repeated five-fold cross-validation, all on the same folds. Whatever a model
+# imputes or tunes, it does so within the training folds. {doc}`The manual </manual/audit>` defines each of them.
 
 # %%
-show.text(bullets(reading_text.overview(findings.account)))
+scores = pd.DataFrame({measure: findings.folds(measure).mean() for measure in ("brier", "log_loss", "auc")})
+scores = scores.join(findings.gaps("brier"))  # to the best model, with the paired standard error
+
+# %% tags=["setup"]
+headings = {"brier": "Brier score", "gap": "Behind the best", "log_loss": "Log loss", "auc": "AUC"}
+table = scores[[*headings, "error"]].assign(recommended=scores.index == result.recommended)
 show.table(
-    tables.columns_table(findings),
-    "tab-audit-columns",
-    """Every column but the target. If one is misread, name it with `--categorical` or `--ignore`. To choose the
-    other class as the positive one, use `--positive`.""",
-)
-if findings.predicted:
-    show.text(f"""
-        ### The rows to predict
-
-        `predictions.csv` holds the new rows, {findings.predicted:,} in all. Its last column is the probability of
-        the positive class from {named(findings.recommended)}, fitted to the whole table.
-    """)
-    show.text(bullets(findings.new_row_notes))
-
-# %% [markdown]
-# ## Cross-validated scores
-
-# %%
-show.text(sentences.design(findings))
-show.table(
-    tables.scores_table(findings),
+    table.rename(index=LABELS, columns=headings).reset_index(names="Model"),
     "tab-audit-scores",
-    f"""Mean scores on held-out rows, from the simplest model down, with the recommended one in bold. Brier score
-    and log loss judge the probabilities, and lower is better. AUC judges only their order, and higher is better.
-    For log loss, probabilities are clipped to lie between {CLIP:f} and {1 - CLIP:f}; the last column counts the
-    rows clipped in a replicate, on average.""",
-)
-show.table(
-    tables.gaps_table(findings),
-    "tab-audit-gaps",
-    f"""Each score less the best in its column, with the paired standard error in brackets. The error comes from
-    the differences within each fold, and is widened because folds share training rows: their variance is
-    multiplied by 1/{FOLDS * findings.replicates} + 1/{FOLDS - 1}. It is an approximation.""",
-)
-show.figure(
-    figures.gaps_figure(findings),
-    "fig-audit-gaps",
-    """How far each Brier score is behind the best, with one (thick) and two (thin) paired standard errors. The
-    recommended model, in orange, is the first whose thick bar reaches zero.""",
-    alt="For each model, its distance from the best Brier score, with error bars.",
+    """Mean scores on held-out rows, from the simplest model to the least simple, and then the constant. Paired
+    standard errors are in brackets, and the recommended model is in bold.""",
+    digits={"Brier score": 4, "Behind the best": 4},
+    errors={"Behind the best": "error"},
+    bold={"Model": "recommended"},
 )
 
 # %% [markdown]
-# ### Reliability
+# The best score owes something to luck, so the audit does not simply take it. It goes down
+# {numref}`tab-audit-scores` and recommends the first model that is within one standard error of the best.
 #
-# Of the rows that a model puts near 0.3, about 30% should be in the positive class. Points on the diagonal mean
-# that its probabilities can be taken at face value. A curve flatter than the diagonal means that it is too sure
-# of itself, and a steeper one that it is too timid.
+# That standard error needs care. Folds share most of their training rows, and repeating the cross-validation
+# reuses the same table, so the $J$ differences between two models are far from independent. Their variance
+# $s^2$ is therefore multiplied by $1/J + 1/4$, where $1/4$ is the ratio of held-out rows to training rows. This
+# is an approximation, but it has the right limit: no number of repeats can stand in for new data.
 
-# %%
+# %% tags=["claims"] active="py"
+behind = findings.gaps(against="voting_forest")
+show.glue(forest=scores.brier["voting_forest"], constant=scores.brier["constant"])
+show.glue(lead=behind.gap["logistic"], lead_error=behind.error["logistic"])
+assert (behind.gap > 2 * behind.error)[["tuned_tree", "zhang_tree", "constant"]].all()
+assert 0 < behind.gap["logistic"] < 2 * behind.error["logistic"]
+
+# %% [markdown] tags=["commentary"]
+# On German credit, a thousand borrowers settle the large questions and leave the small ones open. The
+# predictors matter: the voting forest scores {glue:text}`forest:.3f`, against {glue:text}`constant:.3f` for the
+# constant. The tuned tree and Zhang's are clearly worse than that forest. But its lead over logistic regression
+# is {glue:text}`lead:.4f` with a standard error of {glue:text}`lead_error:.4f`, and another thousand borrowers
+# could reverse it. Between those two, the outcomes do not decide.
+
+# %% [markdown]
+# ## Can its numbers be taken at face value?
+#
+# The recommendation rests on the Brier score alone, which rewards both telling rows apart and
+# {term}`calibration`. A model can win on the first while it is wanting in the second. So we look: of the rows
+# that it puts near 0.3, about 30% should be events.
+
+# %% tags=["setup"]
 show.figure(
     figures.reliability_figure(findings),
     "fig-audit-reliability",
-    f"""Reliability diagrams of held-out estimates, with 95% Wilson intervals. There are five bins on each side of
-    the overall share of the positive class. Counts are averaged over replicates, and a bin with fewer than
-    {figures.FEWEST_IN_BIN} rows is not drawn.""",
-    alt="For each model, the observed share of the positive class against the estimated probability.",
+    f"""Reliability of held-out estimates, with 95% Wilson intervals and the recommended model in orange. There
+    are five bins on each side of the overall share of events. Counts are averaged over replicates, and a bin
+    with fewer than {figures.FEWEST_IN_BIN} rows is not drawn.""",
+    alt="For each model, the observed share of events against the estimated probability.",
 )
-show.text(sentences.calibration(findings))
+
+# %% tags=["claims"] active="py"
+ends = {}
+for model in ("logistic", "voting_forest", "averaging_forest"):
+    bins = findings.bins(model)
+    rows, events, estimates, _ = bins[:, bins[0] >= figures.FEWEST_IN_BIN]
+    ends[model] = estimates[-1] / rows[-1], events[-1] / rows[-1]
+show.glue(lg_says=ends["logistic"][0], lg_is=ends["logistic"][1])
+show.glue(rf_says=ends["voting_forest"][0], rf_is=ends["voting_forest"][1])
+assert np.diff(ends["logistic"]) < -0.05
+assert np.diff(ends["averaging_forest"]) > np.diff(ends["voting_forest"]) > 0.05
+
+# %% [markdown] tags=["commentary"]
+# The two models that we could not tell apart err in opposite directions ({numref}`fig-audit-reliability`).
+# Logistic regression is too sure of itself. In its highest bin it says {glue:text}`lg_says:.0%`, and
+# {glue:text}`lg_is:.0%` of those borrowers are bad risks. The voting forest is too timid: it says
+# {glue:text}`rf_says:.0%` where the share is {glue:text}`rf_is:.0%`, and the averaging forest is more timid
+# still. These bins are small and their intervals wide, so trust the direction more than the size. If the
+# probabilities will set prices, and not merely order a queue, this matters more than a place in the table.
 
 # %% [markdown]
-# ## The thesis's experiment on these predictors
+# ## How far off is a single row?
 #
-# Outcomes cannot show how far one row's probability is from its true value, since nobody knows that value. Radatz
-# (2022) gets around this by fitting a model to the data and declaring it the truth. The outcomes below are
-# therefore simulated, and each truth favours models of its own shape. A model that does well under both is a safe
-# choice.
+# Points on the diagonal do not make a model right. The constant would lie exactly on it. To see the error in
+# single rows, the audit repeats {doc}`the thesis's experiment </thesis/design>` on your predictors. It fits a
+# stepwise logistic regression (LGM) and a deep tree (TM) to the table, declares each in turn to be the truth,
+# draws new outcomes from it, and refits every model to them.
 
 # %%
-show.text(sentences.truths(findings))
-show.figure(
-    figures.experiment_figure(findings),
-    "fig-audit-experiment",
-    "Error against each truth, with one Monte Carlo error where there are several replicates.",
-    alt="Bars of each model's root mean squared error, under the logistic truth and under the tree truth.",
-)
-show.text(sentences.experiment(findings))
+errors = pd.concat({truth: findings.errors(truth) for truth in ("lgm", "tm")}, names=["Truth", "Model"])
+
+# %% tags=["setup"]
+table = errors.rename(index=LABELS | {"lgm": "LGM", "tm": "TM"}, columns={"rmse": "RMSE", "bias": "Bias"})
 show.table(
-    tables.experiment_table(findings),
+    table.reset_index(),
     "tab-audit-experiment",
-    """Root mean squared error (RMSE) over all validation rows, with its Monte Carlo error in brackets, and the
-    mean of estimate less truth (bias).""",
+    "Error against each planted truth, on simulated outcomes. Monte Carlo errors are in brackets.",
+    errors={"RMSE": "error"},
+    columns="Truth",
+    values=["RMSE", "Bias"],
 )
 
-# %% [markdown]
-# ## Separability and Zhang's recommendation
+# %% tags=["claims"] active="py"
+least = errors.rmse.groupby("Truth").min()
+show.glue(least_lgm=100 * least["lgm"], least_tm=100 * least["tm"], bias=100 * errors.bias.abs().max())
+assert 0.05 < least["lgm"] < least["tm"] and errors.bias.abs().max() < least["lgm"] / 2
+assert errors.rmse["lgm", "logistic"] < errors.rmse["lgm", "voting_forest"]
+assert errors.rmse["tm", "logistic"] > errors.rmse["tm", "voting_forest"]
+
+# %% [markdown] tags=["commentary"]
+# Every model is about right on average, with a bias of at most {glue:text}`bias:.1f` percentage points, and none
+# is close row by row ({numref}`tab-audit-experiment`). Even the best has an RMSE of {glue:text}`least_lgm:.0f`
+# points under the logistic truth, and {glue:text}`least_tm:.0f` under the tree. From a table of this size, one
+# borrower's probability is not worth quoting to the nearest percent, whichever model gave it.
 #
-# Zhang et al. (2006) choose a probability tree by how well the classes can be told apart, which they measure by
-# the best AUC that trees reach.
+# Nor does the experiment break our tie. Logistic regression comes out ahead of the voting forest under the
+# logistic truth, and behind it under the tree, though so few replicates fix neither gap closely. Each truth
+# favours models of its own shape, and the real one need not resemble either.
 
-# %%
-show.text(sentences.separability(findings))
-show.text(f"""
-    ## The models
+# %% [markdown]
+# ## What the audit does not show
+#
+# It takes the rows as independent, and the future as like the past. If several rows belong to one person, a
+# flexible model can learn to recognise people, and will score far better here than on strangers. If a column
+# was recorded after the outcome, every model will. The audit warns of the plainest cases of both, but only
+# someone who knows how the table was made can rule them out.
+#
+# Its probabilities are also those of the table. If events were oversampled, as they often are in credit data,
+# even a perfectly calibrated model overstates the risk in the population.
+#
+# ## Exercises
 
-    - **Logistic regression** has every predictor as a main effect, and no penalty.
-    - The **tuned tree** is a CART tree with at least √n rows in a leaf. Its depth is the one of {listing(TREE_DEPTHS)}
-      with the best Brier score in a cross-validation of the training rows.
-    - **Zhang's tree** is the ensemble of probability trees that their rule picks.
-    - The **voting forest** is R's default random forest, whose probability is a share of votes.
-    - The **averaging forest** averages the leaf shares of {AVERAGED_TREES} trees, and splits no node of √n rows
-      or fewer.
-    - **Boosting** is gradient-boosted trees, stopped by cross-validation.
-    - The **stack** is `StackedProbability`, a blend of several models with cross-validated weights.
-    - The **constant** gives every row the training share of the positive class. It is a yardstick, and is never
-      recommended.
+# %% [markdown] tags=["exercise"]
+# Many reports treat the folds as independent, and give $s/\sqrt{J}$ as the standard error. Compute it for the
+# difference between logistic regression and the voting forest. Would you have drawn another conclusion?
 
-    For logistic regression and the forests, a missing number becomes the training median and is marked in a column
-    of its own, and a missing label is one more level. A column with fewer than {FEWEST_GAPS} gaps, too few to learn
-    from, just gets its median or commonest label. The other models have their own rules for missing values.
-""")
+# %% tags=["solution"]
+brier = findings.folds("brier")
+difference = brier["logistic"] - brier["voting_forest"]
+corrected = difference.std() * np.sqrt(1 / len(difference) + 1 / 4)
+print(f"Difference {difference.mean():.4f}; naive error {difference.sem():.4f}; corrected {corrected:.4f}")
+
+# %% tags=["claims"] active="py"
+show.glue(naive=difference.mean() / difference.sem())
+assert 3 * difference.sem() < difference.mean() < 2 * corrected
+assert np.isclose(corrected, behind.error["logistic"])
+
+# %% [markdown] tags=["solution", "commentary"]
+# The forest would seem to lead by {glue:text}`naive:.1f` standard errors, and the matter to be closed. With
+# enough repeats, any difference at all would pass that test. It measures how well we know the cross-validated
+# score of this one table, and not what another sample would show.
+
+# %% [markdown] tags=["exercise"]
+# A calibration slope puts a number on the tilt of a reliability plot: below 1 the estimates are too extreme,
+# and above 1 too timid. The audit's models go by the same names in `experiment`. Use the truth `"observed"` to
+# find the slopes of logistic regression and the voting forest on German credit.
+
+# %% tags=["solution"]
+observed = experiment("german", truths="observed", models=["logistic", "voting_forest"], replicates=2, jobs=1)
+slopes = observed.summary().query("measure == 'slope'").set_index("model").value
+slopes.round(2)
+
+# %% tags=["claims"] active="py"
+assert slopes["logistic"] < 0.9 and slopes["voting_forest"] > 1.1
+
+# %% [markdown] tags=["solution", "commentary"]
+# They fall on either side of 1, as the plots suggested. The regression has dozens of coefficients and no
+# penalty, so it fits some noise. The forest averages many trees that each saw only part of the signal.

@@ -10,14 +10,15 @@ import click
 import yaml
 
 from trueprob import auditing
+from trueprob.auditing.trials import REPLICATES
 from trueprob.data import CATALOGUE, dataset_state, fetch_dataset
 from trueprob.errors import BuildFailed, InputError, require_known
+from trueprob.experiments.designs import FOLDS
 from trueprob.paths import output_path
 from trueprob.runs import Result
 from trueprob.runs.archive import replacing
 from trueprob.runs.store import STORE_VARIABLE, Store, committed_store
 from trueprob.studies import regeneration, simulation, verification
-from trueprob.studies.audit.tasks import FOLDS, REPLICATES
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import DEFAULT_SEED
 

@@ -1,21 +1,17 @@
 import tempfile
+from dataclasses import replace
 
+import matplotlib as mpl
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from markdown_it.renderer import RendererHTML
-from myst_parser.config.main import MdParserConfig
-from myst_parser.parsers.mdit import create_md_parser
 
 import trueprob
-from trueprob import auditing
-from trueprob.book import standalone
+from trueprob.auditing import report, running
 from trueprob.errors import InputError
 from trueprob.paths import output_path
-from trueprob.report.audit.wording import plain
-from trueprob.studies.audit.running import audit_catalogued
 
-MARKUP = "=<b>a</b> $x$ {ref}`y` *z* |[l](u) \\ &lt; _i_"
+MARKUP = "=<b>a</b></li> {{ 1 }} <!-- *z* \\ &lt;"
 
 
 def contents(folder):
@@ -28,8 +24,22 @@ def table(clean):
 
 
 @pytest.fixture(scope="module")
-def result(table):
-    return trueprob.audit(table, target="churn", predict=table[10:60], replicates=1, seed=4, jobs=1)
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("scratch")
+
+
+@pytest.fixture(scope="module")
+def result(table, scratch):
+    """The one audit that these tests fit, with a temporary folder and a store of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", str(scratch))
+        patch.setenv("TRUEPROB_STORE", str(scratch / "store"))
+        return trueprob.audit(table, target="churn", predict=table[10:60], replicates=1, seed=4, jobs=1)
+
+
+def test_an_audit_keeps_nothing_of_the_table(result, scratch):
+    assert all(one.computed_now for one in result.findings.results)
+    assert not any(scratch.iterdir())
 
 
 def test_the_call_recommends_logistic_regression_where_it_is_true(result, table):
@@ -41,8 +51,14 @@ def test_the_call_recommends_logistic_regression_where_it_is_true(result, table)
 
 
 def test_the_command_writes_what_the_call_found_and_nothing_else(
-    result, table, command, tmp_path, monkeypatch
+    result, table, read, command, tmp_path, monkeypatch
 ):
+    def as_fitted_before(prepared, *options):
+        pd.testing.assert_frame_equal(prepared.data.X, read(table).data.X)
+        assert (list(prepared.events), options) == (list(table.churn == "yes"), (1, 4, 1))
+        return result.findings.results
+
+    monkeypatch.setattr(running, "_compute", as_fitted_before)
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     monkeypatch.chdir(tmp_path)
@@ -80,10 +96,19 @@ def test_the_command_writes_what_the_call_found_and_nothing_else(
         assert words in " ".join(page.text.split())
 
 
-def test_a_users_text_stays_text_in_the_book_too():
-    parser = create_md_parser(MdParserConfig(enable_extensions={"dollarmath", "amsmath"}), RendererHTML)
-    (token,) = parser.parseInline(plain(MARKUP))[0].children
-    assert (token.type, token.content) == ("text", MARKUP)
+def test_a_users_text_stays_text_in_every_sentence(result, clean, read):
+    odd = clean.assign(churn=clean.churn.replace("yes", "<i>")).rename(columns={"churn": MARKUP})
+    account = read(odd.assign(**{"<script>": 1}), MARKUP, positive="<i>").account
+    findings = replace(result.findings, account=account, leaks={MARKUP: 0.99})
+    with mpl.rc_context({"axes.spines.top": True, "font.size": 30}):
+        settings = dict(mpl.rcParams)
+        page = BeautifulSoup(report.page(findings, None), "html.parser")
+        assert dict(mpl.rcParams) == settings
+    assert not page.find_all(["script", "i"]) and MARKUP in page.title.text
+    said = [*report.briefing(account, None), *report.verdict(findings)]
+    for words in (f"class of '{MARKUP}' is '<i>'", "Left out: '<script>'", f"'{MARKUP}' (AUC 0.990)"):
+        assert words in " ".join(page.text.split())
+        assert sum(words in line for line in said) == 1
 
 
 def test_earlier_output_survives_bad_input_and_a_failed_report(result, table, command, tmp_path, monkeypatch):
@@ -98,15 +123,15 @@ def test_earlier_output_survives_bad_input_and_a_failed_report(result, table, co
     ]:
         status, said, error = command("audit", tmp_path / "summary.csv", "--out", tmp_path, *arguments)
         assert (status, said, error.count("\n"), cause in error) == (2, "", 1, True)
-    monkeypatch.setattr(standalone, "write_report", lambda *_: 1 / 0)
+    monkeypatch.setattr(report, "page", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         result.write(tmp_path)
     assert contents(tmp_path) == earlier
 
 
 def test_a_later_write_spares_the_input_but_does_not_need_it(result, table, tmp_path, monkeypatch):
-    monkeypatch.setattr(auditing, "audit_own", lambda *_: result.findings)
-    monkeypatch.setattr(standalone, "write_report", lambda _, path: path.touch())
+    monkeypatch.setattr(running, "_compute", lambda *_: result.findings.results)
+    monkeypatch.setattr(report, "page", lambda *_: "")
     monkeypatch.chdir(tmp_path)
     table.to_csv("summary.csv")
     earlier, audited = contents(tmp_path), trueprob.audit("summary.csv", "churn")
@@ -119,8 +144,20 @@ def test_a_later_write_spares_the_input_but_does_not_need_it(result, table, tmp_
     assert audited.write(tmp_path / "out") == first
 
 
-def test_the_books_page_reads_stored_results(monkeypatch):
+def test_a_data_set_of_the_catalogue_is_read_from_the_store(monkeypatch):
     monkeypatch.setenv("TRUEPROB_STORE", "")
-    findings = audit_catalogued("german", None, 1)
+    findings = trueprob.audit("german", replicates=None).findings
     assert (findings.account.rows, len(findings.account.predictors), findings.replicates) == (1000, 20, 5)
     assert not any(result.computed_now for result in findings.results)
+
+
+def test_a_data_set_that_is_read_otherwise_is_not_given_the_stored_scores(result, monkeypatch):
+    monkeypatch.setattr(running, "_compute", lambda *_: result.findings.results)
+    findings = trueprob.audit("german", ignore="V1").findings
+    assert (len(findings.account.predictors), findings.results) == (19, result.findings.results)
+
+
+def test_any_other_table_needs_its_target(clean):
+    for table in (clean, "loans.csv"):
+        with pytest.raises(InputError, match="as `target`, or name one of these data sets"):
+            trueprob.audit(table)

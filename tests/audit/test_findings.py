@@ -1,19 +1,26 @@
+import pickle
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
+from trueprob.auditing import report, truths
+from trueprob.auditing.candidates import COMPARED
+from trueprob.auditing.findings import Findings
+from trueprob.auditing.screening import LEAK_AUC, repeated_rows, single_column_aucs
+from trueprob.auditing.trials import FOLD_SCORES, audit_trials
 from trueprob.estimators import Boosting, Logistic
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.wrapper import stratified_folds
+from trueprob.experiments.chosen_trees import ensembles
+from trueprob.experiments.designs import sample_rows
+from trueprob.experiments.scenarios import Scenario
 from trueprob.measures.comparisons import fold_error
 from trueprob.measures.scores import clipped_log_loss
-from trueprob.report.audit import verdict
 from trueprob.runs import Key, Result, model_seed
-from trueprob.studies.audit import tasks
-from trueprob.studies.audit.candidates import MODELS, fit_all, imputed, sample_rows
-from trueprob.studies.audit.findings import Findings
-from trueprob.studies.audit.screening import LEAK_AUC, repeated_rows, single_column_aucs
+from trueprob.studies.pets.variants import build_representative
 
 
 def test_log_loss_counts_the_rows_that_it_clips():
@@ -24,6 +31,18 @@ def test_log_loss_counts_the_rows_that_it_clips():
 def test_repeating_the_folds_does_not_take_their_error_to_zero():
     assert fold_error(np.array([-2.0, -1, 0, 1, 2]), 5) == pytest.approx(np.sqrt(2.5 * (1 / 5 + 1 / 4)))
     assert fold_error(np.tile([-1.0, 1], 5000), 5) == pytest.approx(0.5, abs=0.001)
+
+
+def folds_with(gaps):
+    """The folds differ far more than the models do, which pairing must see through. Gaps are in errors."""
+    noise = np.array([-2.0, -1, 0, 1, 2]) / 1000
+    scores = np.zeros((5, 1, len(COMPARED), len(FOLD_SCORES)))
+    for place, model in enumerate(COMPARED):
+        behind = 0 if model == "stack" else noise + gaps.get(model, 9) * fold_error(noise, 5)
+        scores[:, 0, place, 0] = np.array([0.1, 0.3, 0.2, 0.15, 0.25]) + behind
+    return [
+        Result(Key(study="audit", dataset="own", seed=1, settings={}), {"scores": fold}) for fold in scores
+    ]
 
 
 @pytest.mark.parametrize(
@@ -37,52 +56,75 @@ def test_repeating_the_folds_does_not_take_their_error_to_zero():
     ],
 )
 def test_the_simplest_model_within_one_paired_error_is_recommended(gaps, recommended, words, clean, read):
-    # The folds differ far more than the models do, which pairing must see through. Gaps are in errors.
-    noise = np.array([-2.0, -1, 0, 1, 2]) / 1000
-    scores = np.zeros((5, 1, len(MODELS), len(tasks.FOLD_SCORES)))
-    for place, model in enumerate(MODELS):
-        behind = 0 if model == "stack" else noise + gaps.get(model, 9) * fold_error(noise, 5)
-        scores[:, 0, place, 0] = np.array([0.1, 0.3, 0.2, 0.15, 0.25]) + behind
-    key = Key(study="audit", dataset="own", seed=1, settings={})
-    findings = Findings(read(clean).account, [Result(key, {"scores": fold}) for fold in scores], {}, 0)
-    assert findings.recommended == recommended
-    assert words in verdict.headline(findings) + verdict.sureness(findings)
-    warned_of_votes = any("share of votes" in warning for warning in verdict.warnings(findings))
-    assert warned_of_votes == (recommended == "voting_forest")
+    findings = Findings(read(clean).account, folds_with(gaps), {}, 0)
+    said = " ".join(report.verdict(findings))
+    assert (findings.recommended, words in said) == (recommended, True)
+    assert ("share of votes" in said) == (recommended == "voting_forest")
+
+
+def test_repeated_subjects_draw_a_warning(clean, read):
+    people = clean.assign(height=np.random.default_rng(0).normal(170, 9, len(clean)).round(1))
+    visits = pd.concat([people.assign(visit=visit) for visit in range(3)])
+    for table, is_warned in ((visits, True), (people, False)):
+        said = " ".join(report.verdict(Findings.of(read(table), folds_with({}))))
+        assert ("share a subject" in said) == is_warned
 
 
 def test_a_folds_scores_are_those_of_a_model_that_saw_only_the_training_rows(clean, read):
-    subject = tasks.Subject(tasks.OWN, read(clean))
-    task = tasks.audit_tasks(subject, 3)[0]
-    training, held = stratified_folds(subject.events, 5, model_seed(3, "audit", "folds", 0))[0]
-    X, y = subject.reading.data.X, subject.events
+    prepared = read(clean)
+    task = audit_trials(lambda: prepared, 3)[0]
+    training, held = stratified_folds(prepared.events, 5, model_seed(3, "audit", "folds", 0))[0]
+    X, y = prepared.data.X, prepared.events
     X = X.fillna({"income": X.income[training].median(), "city": X.city[training].mode()[0]})
     estimate = Logistic().fit(X.iloc[training], y[training]).predict_proba(X.iloc[held])[:, 1]
     expected = [measure(y[held], estimate) for measure in (brier_score_loss, log_loss, roc_auc_score)]
-    np.testing.assert_allclose(task.replicate(task.inputs(), 0)["scores"][0, :3], expected)
+    on_a_worker = pickle.loads(pickle.dumps(task))
+    np.testing.assert_allclose(on_a_worker.replicate(task.inputs(), 0)["scores"][0, :3], expected)
+
+
+@pytest.mark.parametrize("name", COMPARED)
+def test_a_new_version_of_any_model_changes_every_key(name, monkeypatch):
+    before = {task.key for task in audit_trials(None, 1, "german")}
+    monkeypatch.setitem(COMPARED, name, replace(COMPARED[name], version=COMPARED[name].version + 1))
+    tasks = audit_trials(None, 1, "german")
+    assert before.isdisjoint(task.key for task in tasks)
+    assert all("scikit-learn" in task.libraries() for task in tasks)
+
+
+@pytest.mark.parametrize("metric", ["auc", "mse"])
+def test_zhangs_tree_takes_the_variants_of_the_printed_table(metric):
+    for algorithm, ensemble in ensembles(metric, 1).items():
+        assert repr(ensemble) == repr(build_representative(algorithm, metric, 1))
 
 
 @pytest.mark.parametrize("events", [0, 2])
 def test_all_models_survive_simulated_outcomes_with_almost_no_events(events, clean):
     table = encode(clean.drop(columns="churn"))
-    fitted = dict(zip(MODELS, fit_all(table, (np.arange(200) < events).astype(int), len), strict=True))
-    assert all(0 <= model.predict_proba(table)[:, 1].mean() < 0.1 for model in fitted.values())
+    rare = Scenario(table, (np.arange(200) < events).astype(float))
+    fits = dict(zip(COMPARED, audit_trials(None, 1)[-1].fits(rare, 0), strict=True))
+    assert fits["stack"].draw.outcome[fits["stack"].draw.training].sum() == events
+    assert all(0 <= fit.estimate.mean() < 0.1 for fit in fits.values())
     # The one that is borrowed from the stack is the one that `--predict` would fit.
-    assert fitted["boosting"].get_params() | {"random_state": 0} == Boosting(random_state=0).get_params()
+    assert (
+        fits["boosting"].estimator.get_params() | {"random_state": 0} == Boosting(random_state=0).get_params()
+    )
 
 
 def test_a_few_gaps_do_not_take_logistic_regression_to_certainty():
     X, y = [[1], [2]] * 10 + [[np.nan]] * 2, [0, 0, 1, 1] * 5 + [1, 1]
-    assert 0.4 < imputed(Logistic()).fit(X, y).predict_proba([[np.nan]])[0, 1] < 0.7
+    model = COMPARED["logistic"]
+    assert (
+        0.4
+        < model.build(model.settings("own", "observed"), 0).fit(X, y).predict_proba([[np.nan]])[0, 1]
+        < 0.7
+    )
 
 
 def test_the_experiment_is_capped_and_its_tree_has_the_thesis_depth(clean, read, monkeypatch):
-    monkeypatch.setattr(tasks, "EXPERIMENT_ROWS", 111)
-    monkeypatch.setattr(tasks, "TRUTH_PARAMETERS", (2, 2))
-    logistic, tree = (
-        task.inputs() for task in tasks.audit_tasks(tasks.Subject(tasks.OWN, read(clean)), 1)[-2:]
-    )
-    assert (len(tree.scenario.truth), tree.size) == (111, 3)
+    monkeypatch.setattr(truths, "EXPERIMENT_ROWS", 111)
+    monkeypatch.setattr(truths, "TRUTH_PARAMETERS", (2, 2))
+    logistic, tree = (task.inputs() for task in audit_trials(lambda: read(clean), 1)[-2:])
+    assert (len(tree.truth), tree.size) == (111, 3)
     assert (logistic.offered, logistic.size) == (2, 2)
 
 

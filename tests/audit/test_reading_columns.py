@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trueprob.data.own import prepare_new_rows, read_sheet
-from trueprob.data.own.writing import write_predictions
+from trueprob.auditing.reading import prepare_new_rows, read_sheet
+from trueprob.auditing.reading.writing import write_predictions
 from trueprob.errors import InputError
 
 ROWS = np.arange(200)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trueprob.data.own import limits
+from trueprob.auditing.reading import limits
 from trueprob.errors import InputError
 from trueprob.estimators.encoding import encode
 

@@ -56,11 +56,11 @@ def open_kernel() -> Iterator[Kernel]:
                 run_sync(kernel.shutdown_kernel)(now=True)
 
 
-def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) -> NotebookNode:
-    """The executed notebook, numbers pasted. Bad input in it is raised as such; if `strict`, a warning fails it."""
+def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
+    """The executed notebook, numbers pasted. Bad input in it is raised as such, and a warning fails it."""
     if kernel is None:
         with open_kernel() as kernel:
-            return execute(page, kernel, strict=strict)
+            return execute(page, kernel)
     logging.getLogger("papermill").setLevel(logging.ERROR)
     source = cells_to_run(page)
     source.cells.append(new_code_cell(_END_OF_PAGE))
@@ -85,7 +85,7 @@ def execute(page: Page, kernel: Kernel | None = None, *, strict: bool = True) ->
     notebook.cells = [cell for cell in notebook.cells[:-1] if "injected-parameters" not in tags(cell)]
     paste_numbers(notebook, page.location)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    if strict and (warned := [output.text for output in outputs if output.get("name") == "stderr"]):
+    if warned := [output.text for output in outputs if output.get("name") == "stderr"]:
         raise BuildFailed(f"{page.location} gave warnings:\n{''.join(warned)}")
     return notebook
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.experiments.scenarios import Draw, Scenario, load_scenario, scenario_settings, training_rows
@@ -83,3 +84,12 @@ class FixedSize(Design):
 
 def held_out_rows(rows: int) -> int:
     return min(rows - training_rows(rows), MOST_HELD_OUT)
+
+
+def sample_rows(events: NDArray[np.int64], most: int, random: np.random.Generator) -> NDArray[np.intp]:
+    """About `most` rows with the classes in proportion, but with 1 in 100 of each if there are so many."""
+    if len(events) <= most:
+        return np.arange(len(events))
+    rarer, other = sorted((random.permutation(np.flatnonzero(events == label)) for label in (0, 1)), key=len)
+    rarer = rarer[: max(round(most * len(rarer) / len(events)), most // 100)]
+    return np.sort(np.concatenate([rarer, other[: most - len(rarer)]]))

@@ -25,12 +25,14 @@ from trueprob.estimators import (
     StepwiseLogistic,
 )
 from trueprob.estimators.class_share import ClassShare
+from trueprob.experiments.chosen_trees import TunedTree, ZhangTree
 from trueprob.experiments.classifiers import seeded
 
 Settings = dict[str, Any]
 
 NODE_SIZES = (1, 10, 50, 250)
 LEAF_SIZES = (5, 20, 80, 320)
+FEWEST_GAPS, AVERAGED_TREES = 10, 200
 ZHANGS_FIVE = {"c45": "C4.5", "c44": "C4.4", "cft": "CFT", "rdt": "RDT", "bagging": "BaggingPET"}
 _HMEQ_IMPUTED = ("MORTDUE", "VALUE", "YOJ", "DEROG", "DELINQ", "CLAGE", "NINQ", "CLNO", "DEBTINC")
 
@@ -117,8 +119,12 @@ def _recalibrated_forest(method: str) -> Recalibrated:
     return Recalibrated(Forest(), method)
 
 
-def _imputed_logistic() -> Imputed:
-    return Imputed(Logistic())
+def _imputed_logistic(fewest_gaps: int = 1) -> Imputed:
+    return Imputed(Logistic(), fewest_gaps)
+
+
+def _imputed_forest(fewest_gaps: int, **settings: Any) -> Imputed:
+    return Imputed(Forest(**settings), fewest_gaps)
 
 
 def _growing(setting: str, model: Model) -> Model:
@@ -175,6 +181,17 @@ _PROBABILITY_TREES = {
     "rdt": Model(RandomDecisionTrees, cost=5),
     "bagging": Model.fixed(BaggedTrees, cost=5, laplace=False),
 }
+# With boosting and the stack, these are the audit's candidates.
+_FOR_ANY_TABLE = {
+    "logistic": Model.fixed(_imputed_logistic, fewest_gaps=FEWEST_GAPS),
+    "tuned_tree": Model(TunedTree, cost=5),
+    "zhang_tree": Model(ZhangTree, cost=40),
+    "voting_forest": Model.fixed(_imputed_forest, cost=20, fewest_gaps=FEWEST_GAPS),
+    "averaging_forest": _growing(
+        "nodesize",
+        Model.fixed(_imputed_forest, cost=8, fewest_gaps=FEWEST_GAPS, ntree=AVERAGED_TREES, leaf="mean"),
+    ),
+}
 _OTHERS = {
     "boosting": _on_scikit_learn(Model(Boosting, cost=40)),
     "stack": _on_scikit_learn(Model(StackedProbability, cost=80)),
@@ -183,6 +200,6 @@ _OTHERS = {
 
 MODELS: dict[str, Model] = {
     name: replace(model, built_in=True)
-    for name, model in (_LOGISTIC | _TREES | _FORESTS | _PROBABILITY_TREES | _OTHERS).items()
+    for name, model in (_LOGISTIC | _TREES | _FORESTS | _PROBABILITY_TREES | _FOR_ANY_TABLE | _OTHERS).items()
 }
 """Every model by name. A script may add its own."""

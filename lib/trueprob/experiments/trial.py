@@ -89,11 +89,14 @@ class Trial(Task):
     def scores(self, fit: Fit | None) -> list[float]:
         return [SCORERS[name](fit) if fit else np.nan for name in SCORE_COLUMNS[self.study]]
 
+    def measures(self, fit: Fit) -> dict[str, float]:
+        return against_truth(fit.truth, fit.estimate)
+
     def replicate(self, inputs: Any, index: int) -> Arrays:
         records = [
             {
                 "scores": self.scores(fit),
-                "measures": measure_row(against_truth(fit.truth, fit.estimate) if fit else {}),
+                "measures": measure_row(self.measures(fit) if fit else {}),
                 **(self.kept(fit) if fit else {}),
             }
             for fit in self.fits(inputs, index)

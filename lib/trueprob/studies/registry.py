@@ -1,6 +1,5 @@
-"""Every study, by the name that `trueprob simulate` takes."""
+"""Every study, by the name that `trueprob simulate` takes. The audit builds on these, and adds its own."""
 
-from trueprob.studies.audit.tasks import AUDIT
 from trueprob.studies.beyond.contests import BEYOND
 from trueprob.studies.beyond.convergence import CONVERGENCE
 from trueprob.studies.beyond.logistic_curves import LOGISTIC_CURVES
@@ -13,6 +12,6 @@ from trueprob.studies.thesis import THESIS
 from trueprob.studies.tuning import TUNING
 
 _REPLICATION = (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM)
-_EXTENSIONS = (CONVERGENCE, BEYOND, LOGISTIC_CURVES, AUDIT)
+_EXTENSIONS = (CONVERGENCE, BEYOND, LOGISTIC_CURVES)
 
 STUDIES: dict[str, Study] = {study.name: study for study in (*_REPLICATION, *_EXTENSIONS)}

@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.model_selection import StratifiedKFold
 
 from trueprob.errors import InputError, require_known
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.multiway import MultiwayTrees
-from trueprob.measures.scores import score
-from trueprob.studies.pets.variants import FAMILIES, METRICS, build_representative
-
-HIGH_SEPARABILITY = 0.9
-FOLDS = 5
+from trueprob.experiments.chosen_trees import HIGH_SEPARABILITY as HIGH_SEPARABILITY
+from trueprob.experiments.chosen_trees import SEPARABILITY_FOLDS as FOLDS
+from trueprob.experiments.chosen_trees import best_ensemble_auc, choose_algorithm
+from trueprob.studies.pets.variants import METRICS, build_representative
 
 
 @dataclass(frozen=True)
@@ -42,14 +40,6 @@ def recommend_tree(
     return Recommendation(algorithm, separability, estimator)
 
 
-def choose_algorithm(separability: float, any_categorical: bool, metric: str, ensemble: bool) -> str:
-    """The rule alone. Where the paper offers "C4.5 or C4.4", it takes the first."""
-    high = separability >= HIGH_SEPARABILITY
-    if ensemble:
-        return "BaggingPET" if high and any_categorical else "RDT"
-    return "C4.5" if high and metric != "auc" else "CFT"
-
-
 def estimate_separability(X: Any, y: ArrayLike, random_state: int | None = None) -> float:
     """The better of the two ensembles' mean AUCs in a stratified five-fold cross-validation."""
     table, labels = encode(X), np.asarray(y)
@@ -63,13 +53,4 @@ def estimate_separability(X: Any, y: ArrayLike, random_state: int | None = None)
             f"Estimating separability needs two classes of at least {FOLDS} rows each, but y has "
             f"{len(counts)} with {counts.min()} in the smallest; give more rows or another outcome."
         )
-    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=random_state).split(table.values, events))
-
-    def mean_auc(algorithm: str) -> float:
-        model, aucs = build_representative(algorithm, "auc", random_state), []
-        for inside, outside in folds:
-            estimate = model.fit(table.take(inside), events[inside]).predict_proba(table.take(outside))[:, 1]
-            aucs.append(score(events[outside], estimate).auc)
-        return float(np.mean(aucs))
-
-    return max(map(mean_auc, FAMILIES["ensemble"]))
+    return best_ensemble_auc(table, events, random_state)

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from trueprob.data.own.cells import SAMPLE, Cells, label_key
-from trueprob.data.own.numbers import Numbers
+from trueprob.auditing.reading.cells import SAMPLE, Cells, label_key
+from trueprob.auditing.reading.numbers import Numbers
 
 MANY = 20
 """With no more distinct values than this, a column can always be a category."""

@@ -1,8 +1,7 @@
-"""`audit`: from a user's table to a recommendation, a report and predictions."""
+"""`audit`: from a table to a recommendation, a report and predictions."""
 
-import pickle
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
-from trueprob.data.own import NewRows, prepare, prepare_new_rows, read_sheet
-from trueprob.data.own.files import Table
-from trueprob.data.own.reading import Names
-from trueprob.data.own.writing import with_probabilities, write_predictions
+from trueprob.auditing import report
+from trueprob.auditing.candidates import COMPARED
+from trueprob.auditing.findings import Findings
+from trueprob.auditing.reading import (
+    NewRows,
+    PreparedTable,
+    prepare,
+    prepare_catalogued,
+    prepare_new_rows,
+    read_sheet,
+)
+from trueprob.auditing.reading.files import Table
+from trueprob.auditing.reading.prepared import Names
+from trueprob.auditing.reading.writing import with_probabilities, write_predictions
+from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, audit_trials
 from trueprob.errors import InputError, require_whole
-from trueprob.report.audit import reading_text, verdict
-from trueprob.studies.audit.findings import Findings
-from trueprob.studies.audit.running import audit_catalogued, audit_own, estimate_new_rows
-from trueprob.studies.audit.subject import OWN, Subject
-from trueprob.studies.audit.tasks import REPLICATES
+from trueprob.estimators.encoding import encode
+from trueprob.runs import Result, model_seed
+from trueprob.runs.runner import obtain
+from trueprob.runs.store import Store, Workspace
+from trueprob.studies.simulation import simulate
 from trueprob.studies.study import DEFAULT_SEED
 
 SUMMARY, PREDICTIONS, REPORT = "summary.csv", "predictions.csv", "report.html"
@@ -57,26 +68,22 @@ class Audit:
 
     def write(self, out: str | Path) -> list[Path]:
         """Write the report and the tables. Earlier ones are replaced only when all the new ones are whole."""
-        from trueprob.book.standalone import write_report  # The book's tools are slow to import.
-
         paths = _writable(Path(out), self.inputs, predicting=self.new_rows is not None)
         with tempfile.TemporaryDirectory(prefix=".stage-", dir=paths[0].parent) as folder:
             stage = Path(folder)
             self.summary.to_csv(stage / SUMMARY, index=False, float_format="%.8g", lineterminator="\n")
             if self.new_rows:
                 write_predictions(self.new_rows, self.probabilities, stage / PREDICTIONS)
-            write_report(self.findings, stage / REPORT)
+            (stage / REPORT).write_text(report.page(self.findings, self.new_rows), encoding="utf-8")
             return [(stage / path.name).replace(path) for path in paths]
 
     def __repr__(self) -> str:
-        findings = self.findings
-        warnings = [f"Warning: {warning}" for warning in verdict.warnings(findings)]
-        return "\n".join([verdict.headline(findings), verdict.sureness(findings), *warnings])
+        return "\n".join(report.verdict(self.findings))
 
 
 def audit(
     table: Table,
-    target: str,
+    target: str | None = None,
     *,
     out: str | Path | None = None,
     predict: Table | None = None,
@@ -87,47 +94,50 @@ def audit(
     predict_sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-    replicates: int = REPLICATES,
+    replicates: int | None = REPLICATES,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
     tell: Callable[[str], object] = lambda line: None,
 ) -> Audit:
     """Compare seven models' probabilities on a DataFrame or a file, and recommend one.
 
+    Without `target`, `table` names a data set of the catalogue, whose scores are stored as any study's are;
+    `replicates=None` then takes as many as the store holds.
+
     The options are those of `trueprob audit`, which docs/audit.md describes. Files are written only if `out`
     names a folder. `tell`, such as `print`, is given each line that the command prints. All input is checked
     before any model is fitted, and a fault in it raises `InputError`.
     """
-    replicates = require_whole("replicates", replicates, minimum=1)
+    replicates = None if replicates is None else require_whole("replicates", replicates, minimum=1)
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
-    reading = prepare(
-        read_sheet(table, [target], sheet=sheet, encoding=encoding),
-        target,
-        positive=positive,
-        categorical=categorical,
-        ignore=ignore,
-        decimal=decimal,
-    )
+    choices: dict[str, Any] = {"positive": positive, "categorical": categorical, "ignore": ignore}
+    choices["decimal"] = decimal
+    if target is None:
+        dataset = _catalogue_name(table)
+        prepared, files = prepare_catalogued(dataset, **choices), [predict]
+    else:
+        cells = read_sheet(table, [target], sheet=sheet, encoding=encoding)
+        prepared, files = prepare(cells, target, **choices), [table, predict]
     new = None
     if predict is not None:
-        cells = read_sheet(predict, list(reading.data.X), sheet=predict_sheet, encoding=encoding)
-        new = prepare_new_rows(cells, reading)
-    inputs = tuple(
-        Path(one).expanduser().resolve() for one in (table, predict) if isinstance(one, str | Path)
-    )
+        cells = read_sheet(predict, list(prepared.data.X), sheet=predict_sheet, encoding=encoding)
+        new = prepare_new_rows(cells, prepared)
+    inputs = tuple(Path(one).expanduser().resolve() for one in files if isinstance(one, str | Path))
     if out is not None:
         _writable(Path(out), inputs, predicting=new is not None)
-    for line in reading_text.briefing(reading.account, new.notes if new else []):
+    for line in report.briefing(prepared.account, new):
         tell(line)
 
-    subject = Subject(OWN, reading)
-    findings = audit_own(subject, replicates, seed, jobs)
-    result = Audit(findings, inputs=inputs)
-    if new:
-        probabilities = estimate_new_rows(subject, findings.recommended, new, seed)
-        result = Audit(findings.predicting(new), new, probabilities, inputs)
-    tell(repr(result))
+    if target is None and all(choice is None for choice in choices.values()):
+        results = simulate(STUDY, datasets=dataset, replicates=replicates, seed=seed, jobs=jobs)
+    else:
+        results = _compute(prepared, replicates or REPLICATES, seed, jobs)
+    findings = Findings.of(prepared, results)
+    probabilities = _predict(prepared, findings.recommended, new, seed) if new else None
+    result = Audit(findings, new, probabilities, inputs)
+    for line in report.verdict(findings):
+        tell(line)
     if out is not None:
         written = result.write(out)
         for path in written:
@@ -137,24 +147,30 @@ def audit(
     return result
 
 
-def findings_for(
-    dataset: str,
-    file: str | None,
-    target: str | None,
-    options: Mapping[str, Any] | None,
-    replicates: int | None,
-    seed: int,
-    handover: str | None,
-) -> Findings:
-    """What the chapter's parameters ask for: findings left by `Audit.write`, a file's, or a data set's."""
-    if handover:
-        return pickle.loads(Path(handover).read_bytes())
-    if file is None and target is None and options is None:
-        return audit_catalogued(dataset, replicates, seed)
-    if file is None or target is None or not isinstance(options or {}, Mapping):
-        raise InputError("Give the parameters file and target together, and any options as a dictionary.")
-    count = REPLICATES if replicates is None else replicates
-    return audit(file, target, replicates=count, seed=seed, **(options or {})).findings
+def _catalogue_name(table: Table) -> str:
+    if not isinstance(table, str) or table not in AUDIT.all_datasets:
+        raise InputError(
+            "Give the column with the two classes as `target`, or name one of these data sets: "
+            f"{', '.join(AUDIT.all_datasets)}."
+        )
+    return table
+
+
+def _compute(prepared: PreparedTable, replicates: int, seed: int, jobs: int | None) -> list[Result]:
+    """Scores pass through a store that lasts as long as this call, so nothing of the table is kept."""
+    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder, threadpool_limits(1):
+        store = Store(Path(folder))
+        wanted = dict.fromkeys(audit_trials(lambda: prepared, seed), replicates)
+        return obtain(wanted, Workspace(store, store, store.root), jobs=jobs)
+
+
+def _predict(prepared: PreparedTable, name: str, new: NewRows, seed: int) -> NDArray[np.float64]:
+    """The probabilities of the positive class from this model, fitted to all the table's rows."""
+    model, table = COMPARED[name], prepared.encoded
+    random_state = model_seed(seed, STUDY, "all rows", name)
+    estimator = model.build(model.settings("own", "observed"), random_state, len(table))
+    with threadpool_limits(1):
+        return estimator.fit(table, prepared.events).predict_proba(encode(new.X, table.columns))[:, 1]
 
 
 def _writable(out: Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from trueprob.data.own.limits import check_size
-from trueprob.data.own.names import key, some
-from trueprob.data.own.sheet import TOP_ROWS, Row, Sheet, header_position, is_filled, is_name
+from trueprob.auditing.reading.limits import check_size
+from trueprob.auditing.reading.names import key, some
+from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, is_filled, is_name
 from trueprob.errors import InputError
 
 _CHUNK_CELLS = 500_000

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from trueprob.data.own.layout import filled_rows, lay_out
-from trueprob.data.own.limits import check_size
-from trueprob.data.own.names import quoted
-from trueprob.data.own.sheet import TOP_ROWS, Row, Sheet, names_in
+from trueprob.auditing.reading.layout import filled_rows, lay_out
+from trueprob.auditing.reading.limits import check_size
+from trueprob.auditing.reading.names import quoted
+from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, names_in
 from trueprob.errors import InputError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas"}

@@ -1,7 +1,7 @@
 """What an audit found: scores with paired errors, and the recommendation that follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.data.own import NewRows
-from trueprob.data.own.reading import Account
-from trueprob.measures.calibration import BINS
+from trueprob.auditing.candidates import BASELINE, CANDIDATES, COMPARED
+from trueprob.auditing.reading import Account, PreparedTable
+from trueprob.auditing.screening import LEAK_AUC, repeated_rows
+from trueprob.auditing.trials import FOLD_SCORES
+from trueprob.estimators.subjects import subjects_repeat
+from trueprob.experiments.designs import FOLDS
+from trueprob.measures.calibration import BINS, calibration_by_chance, split_mse
 from trueprob.measures.comparisons import fold_error
 from trueprob.measures.paired import mean_rmse
 from trueprob.runs import Result
-from trueprob.studies.audit.candidates import BASELINE, CANDIDATES, MODELS
-from trueprob.studies.audit.screening import LEAK_AUC, repeated_rows
-from trueprob.studies.audit.subject import Subject
-from trueprob.studies.audit.tasks import FOLD_SCORES, FOLDS
 
-MEASURES = ("brier", "log_loss", "auc")
+MEASURES = {"brier": "Brier score", "log_loss": "Log loss", "auc": "AUC"}
 _ROUNDING = 1e-12
 
 
@@ -32,17 +32,14 @@ class Findings:
     results: Sequence[Result]
     leaks: dict[str, float]
     repeated_rows: int
-    predicted: int = 0
-    new_row_notes: Sequence[str] = ()
+    repeated_subjects: bool = False
 
     @classmethod
-    def of(cls, subject: Subject, results: Sequence[Result]) -> Self:
-        aucs = zip(subject.reading.data.X, subject.column_aucs.tolist(), strict=True)
+    def of(cls, prepared: PreparedTable, results: Sequence[Result]) -> Self:
+        aucs = zip(prepared.data.X, prepared.column_aucs.tolist(), strict=True)
         leaks = {name: auc for name, auc in aucs if auc >= LEAK_AUC}
-        return cls(subject.reading.account, results, leaks, repeated_rows(subject.table))
-
-    def predicting(self, new: NewRows) -> Self:
-        return replace(self, predicted=len(new.X), new_row_notes=new.notes)
+        repeats = repeated_rows(prepared.encoded), subjects_repeat(prepared.encoded, prepared.events)
+        return cls(prepared.account, results, leaks, *repeats)
 
     @property
     def replicates(self) -> int:
@@ -64,12 +61,17 @@ class Findings:
     def folds(self, measure: str) -> pd.DataFrame:
         """A row for each fold of each replicate, and a column for each model."""
         values = self._scores[..., FOLD_SCORES.index(measure)]
-        return pd.DataFrame(values.reshape(-1, len(MODELS)), columns=list(MODELS))
+        return pd.DataFrame(values.reshape(-1, len(COMPARED)), columns=list(COMPARED))
 
     def bins(self, model: str) -> NDArray[np.float64]:
         """The reliability bins' totals for one pass over the rows, averaged over replicates."""
-        totals = self._scores[:, :, list(MODELS).index(model), len(FOLD_SCORES) :]
+        totals = self._scores[:, :, list(COMPARED).index(model), len(FOLD_SCORES) :]
         return totals.sum(axis=1).mean(axis=0).reshape(-1, BINS)
+
+    def miscalibration(self, model: str) -> NDArray[np.float64]:
+        """The root mean square gap between a bin's estimates and its events: as found, and as chance would give."""
+        totals = self.bins(model)
+        return np.sqrt(np.array([split_mse(totals).calibration, calibration_by_chance(totals)]) / 2)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -92,12 +94,18 @@ class Findings:
         gaps = self.gaps()
         return [name for name in CANDIDATES if gaps.gap[name] <= errors * gaps.error[name] + _ROUNDING]
 
-    @property
+    @cached_property
     def recommended(self) -> str:
         return self.within(1)[0]
 
+    @property
+    def has_skill(self) -> bool:
+        """Whether the recommended model beats the constant by more than two paired standard errors."""
+        gap, error = self.gaps(against=self.recommended).loc[BASELINE]
+        return bool(gap > 2 * error)
+
     def errors(self, truth: str) -> pd.DataFrame:
-        """Each model's bias and RMSE against a truth, with the RMSE's Monte Carlo error."""
+        """Each model's `rmse` against a truth, with its Monte Carlo `error`, and its `bias`."""
         bias, squares, _ = self.truths[truth]["scores"].T
         rmse = [mean_rmse([row]) for row in squares]
-        return pd.DataFrame(rmse, list(MODELS), ["rmse", "error"]).assign(bias=bias.mean(axis=1))
+        return pd.DataFrame(rmse, list(COMPARED), ["rmse", "error"]).assign(bias=bias.mean(axis=1))

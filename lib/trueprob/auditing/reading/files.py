@@ -12,11 +12,11 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
-from trueprob.data.own.delimited import read_delimited
-from trueprob.data.own.layout import filled_rows, lay_out
-from trueprob.data.own.limits import MOST_ROWS, check_size
-from trueprob.data.own.names import find, quoted, some
-from trueprob.data.own.sheet import TOP_ROWS, Row, Sheet, is_name, names_in
+from trueprob.auditing.reading.delimited import read_delimited
+from trueprob.auditing.reading.layout import filled_rows, lay_out
+from trueprob.auditing.reading.limits import MOST_ROWS, check_size
+from trueprob.auditing.reading.names import find, quoted, some
+from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, is_name, names_in
 from trueprob.errors import InputError
 
 Table: TypeAlias = pd.DataFrame | str | Path

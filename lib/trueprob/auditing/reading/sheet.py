@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from trueprob.data.own.limits import check_size
-from trueprob.data.own.names import find, key, nearest, quoted, some, tidy
+from trueprob.auditing.reading.limits import check_size
+from trueprob.auditing.reading.names import find, key, nearest, quoted, some, tidy
 from trueprob.errors import InputError
 
 TOP_ROWS = 100

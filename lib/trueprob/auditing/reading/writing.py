@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from trueprob.data.own.names import find, tidy
-from trueprob.data.own.new_rows import NewRows
-from trueprob.data.own.numbers import parse
+from trueprob.auditing.reading.names import find, tidy
+from trueprob.auditing.reading.new_rows import NewRows
+from trueprob.auditing.reading.numbers import parse
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data.own.cells import Cells, label_key
-from trueprob.data.own.limits import FEWEST_EVENTS
-from trueprob.data.own.names import quoted, some
+from trueprob.auditing.reading.cells import Cells, label_key
+from trueprob.auditing.reading.limits import FEWEST_EVENTS
+from trueprob.auditing.reading.names import quoted, some
 from trueprob.errors import InputError
 
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "ja", "wahr", "oui", "vrai", "si", "sí"}

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from trueprob.data.own.names import quoted, short, some, tidy
+from trueprob.auditing.reading.names import quoted, short, some, tidy
 
 MISSING = frozenset({"", "na", "?", "n/a", "#n/a", "nan", "null", "<na>", "."})
 """In any case. "None" and "unknown" are not here, since they are often answers."""

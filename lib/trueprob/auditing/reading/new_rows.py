@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from trueprob.data.own.cells import Cells
-from trueprob.data.own.columns import Coding, refuse_strays
-from trueprob.data.own.names import find, nearest, quoted, some
-from trueprob.data.own.numbers import Numbers, NumberStyle
-from trueprob.data.own.reading import Reading, number_style
-from trueprob.data.own.sheet import Sheet
+from trueprob.auditing.reading.cells import Cells
+from trueprob.auditing.reading.columns import Coding, refuse_strays
+from trueprob.auditing.reading.names import find, nearest, quoted, some
+from trueprob.auditing.reading.numbers import Numbers, NumberStyle
+from trueprob.auditing.reading.prepared import PreparedTable, number_style
+from trueprob.auditing.reading.sheet import Sheet
 from trueprob.errors import InputError
 
 _OUTSIDE_SHARE = 0.2
@@ -26,7 +26,7 @@ class NewRows:
     notes: list[str]
 
 
-def prepare_new_rows(sheet: Sheet, reading: Reading) -> NewRows:
+def prepare_new_rows(sheet: Sheet, reading: PreparedTable) -> NewRows:
     names = _matched(sheet, list(reading.data.X))
     numeric = [there for name, there in names.items() if name not in reading.codings]
     style = number_style(sheet, numeric, reading.style.chosen)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.data.own import unusable
-from trueprob.data.own.cells import Cells
-from trueprob.data.own.names import quoted, some
-from trueprob.data.own.numbers import Numbers, NumberStyle
+from trueprob.auditing.reading import unusable
+from trueprob.auditing.reading.cells import Cells
+from trueprob.auditing.reading.names import quoted, some
+from trueprob.auditing.reading.numbers import Numbers, NumberStyle
 from trueprob.errors import InputError
 
 RARE = 5

@@ -7,12 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from trueprob.report.audit.wording import TRUTH_NAMES, label
+from trueprob.auditing.candidates import BASELINE, CANDIDATES, LABELS
+from trueprob.auditing.findings import Findings
+from trueprob.auditing.truths import TRUTH_LABELS
 from trueprob.report.pets.reliability import draw_reliability
-from trueprob.report.style import GREY, INK, new_figure
-from trueprob.studies.audit.candidates import BASELINE, CANDIDATES, MODELS
-from trueprob.studies.audit.findings import Findings
+from trueprob.report.style import GREY, INK
 
+STYLE = {"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10, "font.size": 9}
 FEWEST_IN_BIN = 5
 _WIDTH = 5.2
 """Inches: narrower than the book's figures, so that a phone leaves the labels legible."""
@@ -42,7 +43,7 @@ def reliability_figure(findings: Findings) -> Figure:
     limits = (low - 0.04 * (high - low), high + 0.04 * (high - low))
     for axes, model in zip(panels.flat, CANDIDATES, strict=False):
         draw_reliability(axes, totals[model], _colour(findings, model), reuse=1)
-        axes.set(xlim=limits, ylim=limits, title=label(model), aspect="equal")
+        axes.set(xlim=limits, ylim=limits, title=LABELS[model], aspect="equal")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             axis.set_major_formatter("{x:g}")
@@ -55,21 +56,20 @@ def reliability_figure(findings: Findings) -> Figure:
 
 def experiment_figure(findings: Findings) -> Figure:
     figure, panels = _narrow_figure(1, 2, height=2.8, sharex=True, sharey=True)
-    for axes, (truth, name) in zip(panels, TRUTH_NAMES.items(), strict=True):
+    for axes, (truth, name) in zip(panels, TRUTH_LABELS.items(), strict=True):
         errors = findings.errors(truth)
-        colours = [_colour(findings, model) for model in MODELS]
-        axes.barh(range(len(MODELS)), errors.rmse, 0.6, color=colours, alpha=0.75, linewidth=0)
-        axes.errorbar(errors.rmse, range(len(MODELS)), xerr=errors.error.fillna(0), fmt="none", color=INK)
+        colours = [_colour(findings, model) for model in LABELS]
+        axes.barh(range(len(LABELS)), errors.rmse, 0.6, color=colours, alpha=0.75, linewidth=0)
+        axes.errorbar(errors.rmse, range(len(LABELS)), xerr=errors.error.fillna(0), fmt="none", color=INK)
         axes.set_title(name)
         _list_models(axes)
     figure.supxlabel("Root mean squared error against the truth", fontsize=10)
     return figure
 
 
-def _narrow_figure(*grid: int, **options: Any) -> tuple[Figure, Any]:
-    figure, axes = new_figure(*grid, **options)
-    figure.set_figwidth(_WIDTH)
-    return figure, axes
+def _narrow_figure(*grid: int, height: float, **shared: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+    return figure, figure.subplots(*grid, **shared)
 
 
 def _colour(findings: Findings, model: str) -> str:
@@ -77,6 +77,6 @@ def _colour(findings: Findings, model: str) -> str:
 
 
 def _list_models(axes: Axes) -> None:
-    axes.set_yticks(range(len(MODELS)), [label(model) for model in MODELS], fontsize=10)
-    axes.set_ylim(len(MODELS) - 0.5, -0.5)
+    axes.set_yticks(range(len(LABELS)), LABELS.values(), fontsize=10)
+    axes.set_ylim(len(LABELS) - 0.5, -0.5)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

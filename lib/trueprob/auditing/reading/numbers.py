@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.data.own.cells import SAMPLE, Cells, Value
-from trueprob.data.own.names import quoted, some
+from trueprob.auditing.reading.cells import SAMPLE, Cells, Value
+from trueprob.auditing.reading.names import quoted, some
 from trueprob.errors import InputError
 
 MARKS = {".": "point", ",": "comma"}

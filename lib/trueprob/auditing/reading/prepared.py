@@ -1,20 +1,26 @@
 """A sheet as predictors and a target, with an account of every decision."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from trueprob.data.own.cells import SAMPLE, Cells
-from trueprob.data.own.columns import Coding, Column, left_out, type_column
-from trueprob.data.own.limits import MOST_PARAMETERS
-from trueprob.data.own.names import find, quoted, some, tidy
-from trueprob.data.own.numbers import NumberStyle
-from trueprob.data.own.sheet import Sheet, is_name
-from trueprob.data.own.target import Target, read_target
-from trueprob.data.source import Dataset
+from trueprob.auditing.reading.cells import SAMPLE, Cells
+from trueprob.auditing.reading.columns import Coding, Column, left_out, type_column
+from trueprob.auditing.reading.files import read_sheet
+from trueprob.auditing.reading.limits import MOST_PARAMETERS
+from trueprob.auditing.reading.names import find, quoted, some, tidy
+from trueprob.auditing.reading.numbers import NumberStyle
+from trueprob.auditing.reading.sheet import Sheet, is_name
+from trueprob.auditing.reading.target import Target, read_target
+from trueprob.auditing.screening import single_column_aucs
+from trueprob.data import CATALOGUE, Dataset, load_dataset
 from trueprob.errors import InputError
+from trueprob.estimators.encoding import Encoded, encode
 
 Names = str | Iterable[str] | None
 
@@ -37,13 +43,25 @@ class Account:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class PreparedTable:
     """The data, its account, and what it takes to read new rows in the same way."""
 
     data: Dataset
     account: Account
     codings: dict[str, Coding]
     style: NumberStyle
+
+    @cached_property
+    def encoded(self) -> Encoded:
+        return encode(self.data.X)
+
+    @property
+    def events(self) -> NDArray[np.int64]:
+        return np.asarray(self.data.y)
+
+    @cached_property
+    def column_aucs(self) -> NDArray[np.float64]:
+        return single_column_aucs(self.encoded, self.events)
 
 
 def prepare(
@@ -54,7 +72,7 @@ def prepare(
     categorical: Names = None,
     ignore: Names = None,
     decimal: str | None = None,
-) -> Reading:
+) -> PreparedTable:
     target = sheet.column_named(target, "--target")
     categories, ignored = _named(sheet, categorical, "--categorical"), _named(sheet, ignore, "--ignore")
     if target in ignored:
@@ -87,7 +105,15 @@ def prepare(
         notes=notes,
     )
     _check_predictors(account)
-    return Reading(data, account, codings, style)
+    return PreparedTable(data, account, codings, style)
+
+
+def prepare_catalogued(dataset: str, **choices: Any) -> PreparedTable:
+    """A data set of the catalogue, read by the same rules as a user's table."""
+    data, source = load_dataset(dataset), CATALOGUE[dataset]
+    sheet = read_sheet(data.X.assign(event=data.y), ["event"])
+    notes = [f"The positive class means: {source.event}."] if source.event else []
+    return prepare(replace(sheet, title=f"The data set {source.title}", notes=notes), "event", **choices)
 
 
 def number_style(sheet: Sheet, names: Iterable[str], decimal: str | None) -> NumberStyle:

@@ -1,0 +1,90 @@
+"""Trees that are chosen within `fit`: a depth by cross-validation, and an ensemble by Zhang et al.'s rule."""
+
+from math import isqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedKFold
+
+from trueprob.estimators import BaggedTrees, CartTree, RandomDecisionTrees
+from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.wrapper import stratified_folds
+from trueprob.experiments.designs import sample_rows
+from trueprob.measures.scores import score
+
+TREE_DEPTHS = (1, 2, 4, 8)
+TUNING_FOLDS = 3
+HIGH_SEPARABILITY = 0.9
+SEPARABILITY_FOLDS = 5
+SEPARABILITY_ROWS = 1000
+
+
+class TunedTree(BinaryClassifier):
+    """An unpruned CART tree with at least √n rows a leaf, at the depth with the best held-out Brier score."""
+
+    def __init__(self, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+        leaf = isqrt(len(events))
+        trees = [CartTree(2 * leaf, leaf, depth, cp=-1) for depth in TREE_DEPTHS]
+        errors = np.zeros(len(trees))
+        for training, held in stratified_folds(events, TUNING_FOLDS, self.random_state):
+            inside, outside = table.take(training), table.take(held)
+            for place, tree in enumerate(trees):
+                estimate = tree.fit(inside, events[training]).predict_proba(outside)[:, 1]
+                errors[place] += np.square(estimate - events[held]).sum()
+        self.tree_ = trees[errors.argmin()].fit(table, events)
+
+    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+        return self.tree_.predict_proba(table)[:, 1]
+
+
+class ZhangTree(BinaryClassifier):
+    """The ensemble that Zhang et al. advise for squared error, given the training rows' separability."""
+
+    def __init__(self, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+        rows = sample_rows(events, SEPARABILITY_ROWS, np.random.default_rng(self.random_state))
+        # Simulated outcomes can have too few events for an estimate, which then counts as low.
+        self.separability_ = np.nan
+        if np.bincount(events[rows], minlength=2).min() >= SEPARABILITY_FOLDS:
+            self.separability_ = best_ensemble_auc(table.take(rows), events[rows], self.random_state)
+        algorithm = choose_algorithm(self.separability_, bool(table.level_counts.any()), "mse", True)
+        self.trees_ = ensembles("mse", self.random_state)[algorithm].fit(table, events)
+
+    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+        return self.trees_.predict_proba(table)[:, 1]
+
+
+def choose_algorithm(separability: float, any_categorical: bool, metric: str, ensemble: bool) -> str:
+    """The rule alone. Where the paper offers "C4.5 or C4.4", it takes the first."""
+    high = separability >= HIGH_SEPARABILITY
+    if ensemble:
+        return "BaggingPET" if high and any_categorical else "RDT"
+    return "C4.5" if high and metric != "auc" else "CFT"
+
+
+def ensembles(metric: str, random_state: int | None) -> dict[str, BinaryClassifier]:
+    """The variants that the paper's Table 1 names for this metric."""
+    return {
+        "RDT": RandomDecisionTrees(random_state=random_state),
+        "BaggingPET": BaggedTrees(laplace=metric == "auc", random_state=random_state),
+    }
+
+
+def best_ensemble_auc(table: Encoded, events: NDArray[np.int64], random_state: int | None) -> float:
+    splitter = StratifiedKFold(SEPARABILITY_FOLDS, shuffle=True, random_state=random_state)
+    folds = list(splitter.split(table.values, events))
+
+    def mean_auc(model: BinaryClassifier) -> float:
+        aucs = []
+        for inside, outside in folds:
+            estimate = model.fit(table.take(inside), events[inside]).predict_proba(table.take(outside))[:, 1]
+            aucs.append(score(events[outside], estimate).auc)
+        return float(np.mean(aucs))
+
+    return max(map(mean_auc, ensembles("auc", random_state).values()))

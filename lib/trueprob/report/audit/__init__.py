@@ -1,1 +1,0 @@
-"""The sentences, tables and figures of an audit."""

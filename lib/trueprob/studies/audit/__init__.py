@@ -1,1 +1,0 @@
-"""The audit: which model's probabilities to trust on one table."""
