@@ -3,6 +3,11 @@
 format: jb-book
 root: index
 parts:
+  - caption: Start here
+    numbered: true
+    chapters:
+      - file: start/idea
+      - file: start/own
   - caption: Background
     numbered: true
     chapters:
