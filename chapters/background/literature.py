@@ -160,9 +160,13 @@ show.text(
 #   trees that *vote* for the event. The result on votes is about the winning class alone.
 #
 # Forests that average leaf shares
-# : These come nearest: `randomForest` in regression mode, the probability forest of `ranger`, and
-#   scikit-learn's forest. The gap is in the assumptions. By default they draw bootstrap samples, and a truth
-#   that is additive in the log odds is not additive in the probability.
+# : These come nearest: `randomForest` in regression mode, and the probability forest of `ranger`. The gap is in
+#   the assumptions. By default they draw bootstrap samples, and a truth that is additive in the log odds is not
+#   additive in the probability.
+#
+# scikit-learn's forest
+# : It averages shares too, but by default it splits until its leaves are pure, and a pure leaf's share is a vote.
+#   So it does not stand for the averaging forests of this book, whose leaves can stay mixed.
 #
 # Honest forests
 # : `grf` splits on one half of each sample and estimates on the other, which is the device of
