@@ -149,6 +149,22 @@ show.text(
 # greedy search seeks out the very groups whose shares are extreme by chance. The proofs either alter the
 # algorithm to secure both, or restrict the truth.
 #
+# ### Strength and correlation
+#
+# The best-known guarantee for forests is of the first kind too. Score a tree $+1$ on a row that it classifies
+# correctly and $-1$ otherwise, and call the mean score of a row, over all trees, its *margin* $M$. The forest errs
+# when $M < 0$. The trees' *strength* is $s = E[M]$, and if it is positive, Chebyshev's inequality bounds the error
+# rate by $\operatorname{Var}(M) / s^2$. That variance is the mean covariance between the scores of two trees, which
+# is at most $\bar\rho\,(1 - s^2)$ when $\bar\rho$ is their mean correlation. So
+#
+# $$
+# \text{error rate} \le \frac{\bar\rho\,(1 - s^2)}{s^2}.
+# $$
+#
+# This bound of {cite:t}`breiman2001`† is the case for randomising trees: making them less alike can pay for making
+# each one worse. {cite:t}`zhang2006` use it to explain the difference between their two ensembles. But it limits
+# only how often the wrong class wins the vote. It does not say that the *share* of votes is near $p$.
+#
 # ### How far this covers the programs people run
 #
 # `rpart`, classification

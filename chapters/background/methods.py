@@ -173,6 +173,13 @@ show.text(f"""
 """)
 
 # %% [markdown]
+# Uplift has two other approaches {cite:p}`gutierrez2017`†, which we do not run. The **class transformation** fits
+# one classifier to a new label $Z$, which is 1 for those who bought with the offer and for those who did not buy
+# without it. If the offer goes to a random half, then $P(Z = 1) = \tfrac12 p_i + \tfrac12 (1 - q_i)$, and the uplift
+# $p_i - q_i$ is $2 P(Z = 1) - 1$. So the right order of one probability is enough to rank the customers, although
+# setting uplift against a cost still needs its value. **Direct** methods change the tree itself, so that it chooses
+# the splits that most separate the outcomes of the two arms {cite:p}`rzepakowski2012`†.
+#
 # We know each customer's true expected profit $g_i$. A wrong decision either forgoes a gain or incurs a loss, so
 # against a firm that knows the truth, the **profit lost** for each 1,000 customers is
 #
