@@ -8,6 +8,8 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 MARGIN_RANGE = (1e-6, 1e-3)
+DATA_OVER_PENALTY = 1e6
+"""Weights this heavy make the default penalty negligible. Its own parameter is renamed in scikit-learn 1.10."""
 
 
 class PlattCurve:
@@ -32,10 +34,10 @@ class PlattCurve:
             # Platt's softened outcomes keep the slope finite under separation. Each row enters as both classes.
             counts = np.bincount(events, weights)
             targets = np.where(events, counts[1] + 1, 1) / (counts[events] + 2)
-            line = LogisticRegression(C=1e6, tol=1e-8).fit(
+            line = LogisticRegression(tol=1e-8).fit(
                 np.tile(log_odds, 2)[:, None],
                 np.repeat([1, 0], len(events)),
-                np.append(targets, 1 - targets) * np.tile(weights, 2),
+                np.append(targets, 1 - targets) * np.tile(weights, 2) * DATA_OVER_PENALTY,
             )
             if line.coef_.item() > 0:
                 self.intercept_, self.slope_ = line.intercept_.item(), line.coef_.item()
