@@ -92,13 +92,17 @@ def _finish(task: Task, inputs: Any, count: int, workspace: Workspace) -> Result
 
 def summarised(task: Task, inputs: Any, replicates: Iterable[Arrays], count: int) -> Result:
     """The result that these replicates make."""
-    rows: dict[str, list[Any]] = {name: [] for name in PER_REPLICATE}
+    rows: Arrays = {}
+    filled: Counter[str] = Counter()
     libraries: set[str] = set()
 
     def noted() -> Iterator[Arrays]:
         for replicate in replicates:
-            for name in rows.keys() & replicate.keys():
-                rows[name].append(replicate[name])
+            for name in filter(replicate.__contains__, PER_REPLICATE):
+                if name not in rows:
+                    rows[name] = np.empty((count, *replicate[name].shape))
+                rows[name][filled[name]] = replicate[name]
+                filled[name] += 1
             libraries.update(recorded_versions(replicate))
             yield replicate
 
@@ -108,7 +112,7 @@ def summarised(task: Task, inputs: Any, replicates: Iterable[Arrays], count: int
     for _ in passing:  # Those that the summary did not need.
         pass
     # The blocks of version 0.1 have no measures, and a result has them for all its replicates or for none.
-    arrays = summary | {name: np.array(kept) for name, kept in rows.items() if len(kept) == count}
+    arrays = summary | {name: kept for name, kept in rows.items() if filled[name] == count}
     if task.libraries():
         arrays["libraries"] = np.array(sorted(libraries))
     return Result(task.key, arrays, computed_now=True)
