@@ -36,7 +36,7 @@ THESIS := $(BIN)/trueprob simulate thesis --store outputs/results
 full-run: environment
 	set -e; for dataset in $(DATASETS); do \
 		models=lg,lg_step,tree,adj_tree,rf,adj_rf,constant; \
-		[ $$dataset != iowa ] || models=$$models,adj_tree_depth_10; \
+		[ $$dataset != iowa ] || models=$$models,adj_tree_depth_10,adj_tree_recovered; \
 		$(THESIS) --dataset $$dataset --model $$models --replicates 1000; \
 	done
 	$(THESIS) --table outputs/tables/thesis_bias_rmse.csv

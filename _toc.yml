@@ -83,6 +83,7 @@ parts:
   - caption: Manual
     chapters:
       - file: manual/commands
+      - file: manual/experiment
       - file: manual/api
         sections:
           - file: manual/cart

@@ -9,11 +9,11 @@ import pytest
 
 from toys import Toy, toy_study
 from trueprob.data import MissingData
+from trueprob.data.published import published
 from trueprob.errors import BuildFailed
 from trueprob.runs import Result
 from trueprob.runs.store import Store, committed_store
 from trueprob.studies import regeneration
-from trueprob.studies.published import published
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import Study
 

@@ -14,7 +14,7 @@ from trueprob.paths import project_path
 from trueprob.runs.store import Store
 from trueprob.studies.models import Model
 
-DATA_SET, ESTIMATOR = re.findall(
+DATA_SET, ESTIMATOR, _ = re.findall(
     r"```python\n(.*?)```", project_path("docs", "extending.md").read_text(encoding="utf-8"), re.DOTALL
 )
 
@@ -39,7 +39,7 @@ def test_the_worked_example_adds_an_estimator_on_the_books_own_draws(tmp_path):
     results = run_script(ESTIMATOR, tmp_path)
     for stored in simulate("thesis", datasets="german", models="lg"):
         logistic, added = (results["german", stored.key.truth, model] for model in ("lg", "neighbours"))
-        np.testing.assert_allclose(logistic["scores"][:, :3], stored["scores"][:10, :3], atol=1e-4)
+        np.testing.assert_allclose(logistic["scores"][:, :3], stored["scores"][:5, :3], atol=1e-4)
         assert added.key.settings["k"] == 30
         assert added["distinct_estimates"].max() <= 31
 

@@ -8,13 +8,15 @@ import trueprob
 
 ROOT = Path(trueprob.__file__).parent
 BASICS = {"errors", "paths"}
-BELOW_STUDIES = BASICS | {"data", "estimators", "measures", "methods", "runs"}
+BELOW_ENGINE = BASICS | {"data", "estimators", "measures", "methods", "runs"}
+BELOW_STUDIES = BELOW_ENGINE | {"experiments"}
 MAY_IMPORT = {
     **dict.fromkeys(("errors", "paths", "estimators", "measures", "methods"), frozenset()),
     **dict.fromkeys(("data", "runs"), BASICS),
+    "experiments": BELOW_ENGINE,
     "studies": BELOW_STUDIES,
     "report": BELOW_STUDIES | {"studies"},
-    "auditing": BELOW_STUDIES | {"experiments", "studies", "report"},
+    "auditing": BELOW_STUDIES | {"studies", "report"},
     "book": BELOW_STUDIES | {"studies", "report"},
 }
 ALIASES = {"trueprob.data.own"}

@@ -17,9 +17,9 @@
 #   the book follows from the results. It does not show that the results are right.
 #
 # Check the stored results
-# : `trueprob verify` recomputes one replicate of every stored result from its seeds, and fails if a number has
-#   changed. This shows that the results came from this code. It skips, by name, the data sets whose files you have
-#   not downloaded.
+# : `trueprob verify` recomputes one replicate of every stored result from its seeds, and checks its summaries
+#   against the figures stored with them. It fails if a number has changed. This shows that the results came from
+#   this code. It skips, by name, the data sets whose files you have not downloaded.
 #
 # Compute afresh
 # : Give a chapter another seed, as in `trueprob chapter results -p dataset german -p replicates 50 -p seed 7`.

@@ -8,10 +8,13 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from toys import Toy
-from trueprob import simulate
+from trueprob import experiment, simulate
 from trueprob.errors import InputError
 from trueprob.runs import workers
 from trueprob.runs.blocks import Block
@@ -60,6 +63,19 @@ def cluster(tmp_path_factory):
 
 def files(store):
     return {path.name: path.read_bytes() for path in open_workspace(store).reference.paths()}
+
+
+def test_a_cluster_runs_a_model_and_a_truth_that_its_workers_cannot_import(cluster):
+    class Timid(LogisticRegression):
+        def predict_proba(self, X):
+            return super().predict_proba(X) / 2 + 0.25
+
+    table = pd.DataFrame({"x": np.linspace(0, 1, 100)})
+    options = {"truths": lambda X: X.x, "models": Timid(), "replicates": 6}
+    local, remote = (
+        experiment(table, **options, **place) for place in ({"jobs": 1}, {"scheduler": cluster[0]})
+    )
+    pd.testing.assert_frame_equal(remote.summary(), local.summary(), check_exact=True)
 
 
 def test_a_cluster_gives_the_local_results_and_survives_a_killed_worker(cluster, tmp_path, monkeypatch):
