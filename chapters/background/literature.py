@@ -8,8 +8,8 @@
 # # What is known about trees as probability estimators
 #
 # Ask a fitted tree or forest for a probability and it returns a number between 0 and 1. This chapter asks
-# what entitles us to read that number as a probability. The theory turns out to say less than one might hope,
-# and two small experiments show how programs that were built to classify can go wrong.
+# what entitles us to read that number as a probability. We derive three ways in which a program that was built
+# to classify goes wrong, and watch each happen. Then we turn to the theory, which says less than one might hope.
 #
 # ```{note}
 # We read {cite:t}`radatz2022` and {cite:t}`zhang2006` in full. A dagger (†) marks a work that we know only at
@@ -21,20 +21,26 @@ dataset = "german"
 replicates = 20
 seed = 1
 
-# %%
+# %% tags=["setup"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from scipy.special import expit, logit
+from scipy.stats import binom
+
+from trueprob import experiment, load_dataset, true_probabilities
 from trueprob.book import show
 from trueprob.data import CATALOGUE
-from trueprob.report.background import literature as report
-from trueprob.report.words import counted, listing
-from trueprob.studies import demonstrations
+from trueprob.estimators import CartTree, Forest
+from trueprob.report.style import model_colour, probability_axes
 
-# Tests guard what we say of this run, and other runs leave it out.
-default_run = (dataset, replicates, seed) == demonstrations.DEFAULT_RUN
-fits = demonstrations.rarer_events(dataset, replicates, seed)
-title, repeated = CATALOGUE[dataset].title, counted(replicates, "replicate")
-show.text(
-    f"```{{container}} provenance\nThe numbers on this page were computed now: {repeated}, seed {seed}.\n```"
-)
+show.use_style()
+colours = {"vote": model_colour("rf"), "mean": model_colour("rf_mean_1")}
+title = CATALOGUE[dataset].title
+
+# %% tags=["numbers"]
+show.glue(title=title)
 
 # %% [markdown]
 # ## Three things to ask of an estimate
@@ -68,7 +74,8 @@ show.text(
 # one of degree as far as a model can tell, since predictors that reveal a state only in part also leave $p(x)$
 # strictly between 0 and 1.
 #
-# It also decides what real data can show. For an estimate made without the row in question,
+# It also decides what real data can show. Write $\hat p - Y$ as $(\hat p - p) + (p - Y)$. The second part has mean
+# zero and variance $p\,(1 - p)$, and an estimate made without the row in question knows nothing of it. So
 #
 # $$
 # E\big[(\hat p - Y)^2\big] = E\big[(\hat p - p)^2\big] + E\big[p\,(1 - p)\big].
@@ -79,7 +86,268 @@ show.text(
 # scored against labels, as {cite:t}`chawla2006`† did, or scored the end product of an analysis, such as a
 # causal effect {cite:p}`setoguchi2008`† or a weighted survey estimate {cite:p}`buskirk2015`†. To see the
 # error in the probabilities themselves one has to simulate, so that $p$ is known.
+
+# %% [markdown]
+# (leaf-noise)=
+# ## Why a leaf's share is noisy
 #
+# A tree sorts the rows into leaves, and gives a new row the share of events $\bar y$ in its leaf. Suppose for now
+# that the leaf was chosen without looking at the outcomes. It holds $m$ rows, whose true probabilities have the mean
+# $\bar p$. Then $\bar y$ is a mean of $m$ independent coin tosses. Its expectation is $\bar p$, and its variance is
+# $\sum_i p_i (1 - p_i) / m^2$, or about $\bar p\,(1 - \bar p) / m$. For a new row whose truth is $p$,
+#
+# $$
+# E\big[(\bar y - p)^2\big] \approx (\bar p - p)^2 + \frac{\bar p\,(1 - \bar p)}{m}.
+# $$
+#
+# The first term is the price of a large leaf, which mixes unlike rows. The second is the price of a small one, and
+# it is steep. At $\bar p = 0.3$, a leaf of seven rows, the smallest that `rpart` allows by default, has a standard
+# error of 0.17. To bring that down to 0.05 takes 84 rows. A classifier can afford the noise, since it needs only the
+# right side of ½.
+#
+# And a real tree does look at the outcomes. Among hundreds of possible splits it takes the one whose two shares differ
+# most convincingly, and so seeks out the luckiest tosses. To see what that costs, give every row of the
+# {glue:text}`title` data the same truth, 0.3, so that the first term vanishes. With $L$ leaves chosen blindly among
+# $n$ rows, the second term would average $0.3 \times 0.7 \times L / n$.
+
+# %%
+X = load_dataset(dataset).X
+rng = np.random.default_rng(seed)
+
+fits = []
+for y in rng.binomial(1, 0.3, size=(replicates, len(X))):
+    for smallest in (7, 30, 100):
+        tree = CartTree(minbucket=smallest, minsplit=2 * smallest, cp=-1).fit(X, y)
+        mse = np.mean((tree.predict_proba(X)[:, 1] - 0.3) ** 2)
+        fits.append({"smallest": smallest, "leaves": tree.n_leaves_, "mse": mse})
+
+noise = pd.DataFrame(fits).groupby("smallest").agg(["mean", "sem"])
+blind = np.sqrt(0.3 * 0.7 * noise.leaves["mean"] / len(X))
+greedy = np.sqrt(noise.mse["mean"])
+
+# %% tags=["setup"]
+table = {"Mean leaves": noise.leaves["mean"], "RMSE if chosen blindly": blind, "RMSE of the tree": greedy}
+show.table(
+    pd.DataFrame(table | {"mcse": noise.mse["sem"] / (2 * greedy)}).reset_index(names="Smallest leaf"),
+    "tab-leaf-noise",
+    f"""Unpruned trees where there is nothing to find, scored on their own rows. Computed now from {replicates}
+    replicates with seed {seed}; Monte Carlo errors are in brackets.""",
+    digits={"Mean leaves": 1},
+    errors={"RMSE of the tree": "mcse"},
+)
+
+# %% tags=["claims"] active="py"
+show.glue(invented=greedy[7])
+assert (greedy / blind).between(1.8, 2.3).all() and greedy.is_monotonic_decreasing
+
+# %% [markdown] tags=["commentary"]
+# The search about doubles the error, at every size of leaf ({numref}`tab-leaf-noise`). With `rpart`'s smallest leaves,
+# the tree misses by {glue:text}`invented:.2f` on rows that are all alike.
+
+# %% [markdown]
+# A forest helps, up to a point. An average of leaves' shares is a weighted mean $\sum_i w_i Y_i$ of the outcomes, with
+# weights that add up to 1. Taking the weights as given, its variance is about $\bar p\,(1 - \bar p) \sum_i w_i^2$,
+# like that of one leaf with $1 / \sum_i w_i^2$ rows. More trees make the weights steadier, but they bring no new
+# outcomes. If a row's few nearest neighbours share its leaf in most trees, the estimate stays noisy however many are
+# grown.
+#
+# ## Why the default tree can return one number
+#
+# The usual cure for noisy leaves is to prune. `rpart` chooses each split by the fall in Gini impurity, which responds
+# to any difference in probability. But it *keeps* a branch only if that removes, per split, more than a share `cp` of
+# the misclassified rows that the root had. A split that leaves the same class in the majority on both sides removes
+# none. Here are two synthetic groups of 500 rows, with 10 and 150 events, and our `rpart`-like `CartTree`.
+
+# %%
+group = np.repeat([0, 1], 500)[:, None]
+y = np.concatenate([np.arange(500) < 10, np.arange(500) < 150])
+
+said = {cp: CartTree(cp=cp).fit(group, y).predict_proba([[0], [1]])[:, 1] for cp in (0.01, 0, -1)}
+
+# %% tags=["setup"]
+groups = pd.DataFrame({"Group": ["Low risk", "High risk"], "Share of events": y.reshape(2, -1).mean(axis=1)})
+show.table(
+    groups.assign(**{f"`cp = {cp}`": estimates for cp, estimates in said.items()}),
+    "tab-one-number",
+    "What a tree says of two groups at three settings. The default is 0.01.",
+    digits=2,
+)
+
+# %% tags=["claims"] active="py"
+assert np.allclose([said[0.01], said[0]], 0.16) and np.allclose(said[-1], [0.02, 0.3])
+
+# %% [markdown]
+# One group has fifteen times the risk of the other. Yet "no event" is the better guess in both, so the tree makes the
+# same 160 mistakes with the split as without it. It drops the split and gives everybody one number
+# ({numref}`tab-one-number`), as it would with a million rows in these proportions. Only a negative `cp` stops it.
+#
+# The same can happen with many predictors, once few rows have a true probability above ½. We take the
+# {ref}`logistic truth <data-truths>` of the {glue:text}`title` data and lower its intercept, which makes the event
+# rarer and leaves every odds ratio as it was.
+
+# %%
+truth = true_probabilities(dataset, "lgm")
+
+fits = []
+for shift in (0, -1, -2, -3, -4):
+    rarer = expit(logit(truth) + shift)
+    for y in rng.binomial(1, rarer, size=(replicates, len(X))):
+        fits.append((rarer.mean(), np.mean(rarer > 0.5), CartTree().fit(X, y).n_leaves_))
+fits = pd.DataFrame(fits, columns=["Event rate", "Rows with a truth above ½", "leaves"])
+
+# %% tags=["setup"]
+leaves = fits.groupby(["Event rate", "Rows with a truth above ½"], sort=False).leaves
+rarity = leaves.agg(
+    **{"Mean leaves": "mean", "mcse": "sem", "Fits with one leaf": lambda count: sum(count == 1)}
+)
+show.table(
+    rarity.reset_index(),
+    "tab-rarer-events",
+    f"""The default tree as the event becomes rarer. Computed now from {replicates} replicates at each rate, with
+    seed {seed}; Monte Carlo errors are in brackets.""",
+    digits={"Event rate": ".1%", "Rows with a truth above ½": ".1%", "Mean leaves": 1},
+    errors={"Mean leaves": "mcse"},
+)
+
+# %% tags=["claims"] active="py"
+assert rarity["Fits with one leaf"].iloc[0] == 0 and rarity["Fits with one leaf"].iloc[-1] > replicates / 2
+
+# %% [markdown] tags=["commentary"]
+# The rows differ as much in their odds at the bottom of {numref}`tab-rarer-events` as at the top, yet at the rarest
+# rate most trees have nothing to say. Rare events, such as fraud, default or a side effect, are just where a risk
+# score is wanted.
+
+# %% [markdown]
+# (vote-limit)=
+# ## Why counting votes pushes probabilities to 0 and 1
+#
+# In `randomForest` each tree reports only the majority class of a leaf, and the "probability" is the share of
+# trees that say 1. Suppose that a leaf holds $m$ rows whose true probability is $p$. Its share $\bar y$ has the
+# expectation $p$, whatever $m$ is. Its vote has the expectation $P(\bar y > \tfrac12)$. For one row that is $p$ too.
+# For three rows it is $3p^2 - 2p^3$, which turns 0.3 into 0.22. For many, $\bar y$ is nearly normal, and
+#
+# $$
+# P\big(\bar y > \tfrac12\big) \approx \Phi\!\left(\frac{(p - \tfrac12)\sqrt{m}}{\sqrt{p\,(1 - p)}}\right),
+# $$
+#
+# where $\Phi$ is the normal distribution function. As $m$ grows this tends to 0 for every $p$ below ½ and to 1
+# for every $p$ above. The share of votes measures how *sure* the forest is of the majority class. The bootstrap
+# doubles the variance of $\bar y$, which softens the step but does not change the limit.
+#
+# We can watch this on ten synthetic groups. The only predictor is the group, so no split can divide one. Our `Forest`
+# grows the same trees under either rule, and differs only in what a leaf reports.
+
+# %%
+groups, risks = np.arange(10)[:, None], np.linspace(0.05, 0.95, 10)
+
+parts = []
+for size in (5, 25, 125):
+    for y in rng.binomial(1, risks.repeat(size), size=(replicates, 10 * size)):
+        for leaf in ("vote", "mean"):
+            forest = Forest(ntree=50, leaf=leaf, random_state=seed).fit(groups.repeat(size, axis=0), y)
+            estimate = forest.predict_proba(groups)[:, 1]
+            parts.append(pd.DataFrame({"size": size, "leaf": leaf, "truth": risks, "estimate": estimate}))
+in_groups = pd.concat(parts)
+
+# %% tags=["setup"]
+figure, axes = plt.subplots(1, 3, figsize=(7.6, 2.9), sharey=True, layout="constrained")
+for ax, (size, rows) in zip(axes, in_groups.groupby("size"), strict=True):
+    look = {"palette": colours, "markers": True, "errorbar": ("se", 2), "legend": ax is axes[0]}
+    sns.lineplot(rows, x="truth", y="estimate", hue="leaf", style="leaf", ax=ax, **look)
+    probability_axes(ax, f"{size} rows a group")
+    ax.set(xlabel="True probability", ylabel="Mean estimate")
+show.figure(
+    figure,
+    "fig-votes",
+    f"""Counting votes and averaging shares, on synthetic groups. Points are means of {replicates} replicates, and
+    bands reach two Monte Carlo errors each way.""",
+    alt="""Three panels of mean estimate against true probability. Averaging follows the diagonal in all of them,
+    while voting bends into a step at one half as the groups grow.""",
+)
+
+# %% tags=["claims"] active="py"
+errors = in_groups.eval("error = estimate - truth").groupby(["leaf", "size", "truth"]).error.mean()
+distance = errors.abs().groupby(["leaf", "size"]).mean()
+assert distance["mean"].is_monotonic_decreasing and distance["vote"].is_monotonic_increasing
+assert distance["vote", 125] > 10 * distance["mean", 125]
+
+# %% [markdown] tags=["commentary"]
+# More data takes the votes of {numref}`fig-votes` further from the truth. On such groups the voting forest learns to
+# classify as well as can be done, while its probabilities settle on the wrong values.
+
+# %% [markdown]
+# In a pure leaf the vote and the share are the same number, so a forest that can split down to pure leaves
+# escapes this effect, and pays in noise instead. Leaves stay mixed when many rows have the same predictors. They also
+# do when none of the few predictors drawn at a node varies within it, since `randomForest` then gives up on the node;
+# that is common with categories and a small {term}`mtry`. And they do when {term}`nodesize` is raised, which is the
+# usual remedy for a noisy forest. Here is that remedy on the {glue:text}`title` data, under the logistic truth.
+
+# %%
+y, held_out = rng.binomial(1, truth), rng.random(len(X)) < 0.2
+
+parts = []
+for nodesize in (1, 50, 250):
+    for leaf in ("mean", "vote"):
+        forest = Forest(ntree=200, nodesize=nodesize, leaf=leaf, random_state=seed)
+        estimate = forest.fit(X[~held_out], y[~held_out]).predict_proba(X[held_out])[:, 1]
+        rows = pd.DataFrame({"truth": truth[held_out], "estimate": estimate})
+        parts.append(rows.assign(nodesize=nodesize, leaf=leaf))
+one_draw = pd.concat(parts)
+
+# The same six forests over many draws, by their names in the book.
+forests = ["rf", "rf_vote_50", "rf_vote_250", "rf_mean_1", "rf_mean_50", "rf_mean_250"]
+results = experiment(dataset, truths="lgm", models=forests, replicates=replicates, seed=seed)
+errors = results.summary().query("measure in ['bias', 'rmse']")
+
+# %% tags=["setup"]
+figure, axes = plt.subplots(1, 3, figsize=(7.6, 2.9), sharey=True, layout="constrained")
+for ax, (nodesize, rows) in zip(axes, one_draw.groupby("nodesize"), strict=True):
+    look = {"palette": colours, "s": 9, "linewidth": 0, "alpha": 0.7, "legend": ax is axes[0]}
+    sns.scatterplot(rows, x="truth", y="estimate", hue="leaf", ax=ax, **look)
+    probability_axes(ax, f"nodesize = {nodesize}")
+    ax.set(xlabel="True probability", ylabel="Estimate")
+show.figure(
+    figure,
+    "fig-votes-node-size",
+    f"""The held-out rows of one draw from the {title} data, as the forest's nodes grow. Where leaves are pure,
+    the two rules give the same points.""",
+    alt="Three scatter plots of estimate against truth. With larger nodes the votes fall below the averaged shares.",
+)
+settings = pd.MultiIndex.from_product([["vote", "mean"], [1, 50, 250]], names=["leaf", "nodesize"])
+named = errors.join(settings.to_frame().set_axis(forests), on="model")
+show.table(
+    named[["nodesize", "measure", "leaf", "value", "mcse"]]
+    .replace({"measure": {"bias": "Bias", "rmse": "RMSE"}})
+    .sort_values("measure", kind="stable"),
+    "tab-votes-node-size",
+    "The same forests, with 500 trees, over many draws. Monte Carlo errors are in brackets.",
+    errors={"value": "mcse"},
+    columns=["measure", "leaf"],
+    values="value",
+)
+show.provenance(results, "The numbers in this table")
+
+# %% tags=["claims"] active="py"
+value = errors.pivot(index="model", columns="measure", values="value")
+show.glue(rate=truth.mean(), too_low=-value.bias["rf_vote_250"])
+assert value.bias["rf_vote_250"] < value.bias["rf_vote_50"] < -0.02 and truth.mean() < 0.5
+assert (value.bias[["rf", "rf_mean_1", "rf_mean_50", "rf_mean_250"]].abs() < 0.02).all()
+assert value.rmse.min() > 0.98 * value.rmse["rf"] and value.rmse["rf_mean_250"] > 1.2 * value.rmse["rf"]
+pure = one_draw.query("nodesize == 1 and leaf == 'vote'")
+assert np.polyfit(pure.truth, pure.estimate, 1)[0] < 0.8
+
+# %% [markdown] tags=["commentary"]
+# A large leaf mixes rows of unlike risk, so its majority tends to be the commoner class, and the votes are pushed
+# towards that one end of the scale ({numref}`fig-votes-node-size`). At the largest size they are too low by
+# {glue:text}`too_low:.2f` on average, where the event rate is only {glue:text}`rate:.2f`
+# ({numref}`tab-votes-node-size`). Averaged shares stay right on average.
+#
+# Yet here neither of the larger sizes lowers the RMSE, under either rule. The first panel shows why. Even with pure
+# leaves the forest is too timid: too high where the truth is low, and too low where it is high. It averages over
+# neighbours, and among 800 rows with twenty predictors the neighbours are not much alike. That is the first term of
+# {ref}`a leaf's error <leaf-noise>`, and larger nodes add to it. Which term dominates depends on the table.
+
+# %% [markdown]
 # ## What has been proved
 #
 # "Random forests are consistent" can mean two things. A *classifier* is consistent if its error rate tends to
@@ -144,11 +412,11 @@ show.text(
 #   - The probabilities, by that result
 # ```
 #
-# Two ideas recur. A leaf must shrink, so that $p$ hardly varies inside it, and yet hold ever more rows, so that
-# its share of events settles down. And the labels that fill a leaf should not be the ones that chose it, since a
-# greedy search seeks out the very groups whose shares are extreme by chance. The proofs either alter the
-# algorithm to secure both, or restrict the truth.
+# The proofs contend with what we saw in {ref}`a single leaf <leaf-noise>`. It must shrink and yet hold ever more
+# rows, and the labels that fill it should not be the ones that chose it. They either alter the algorithm to secure
+# this, or restrict the truth.
 #
+# (strength-and-correlation)=
 # ### Strength and correlation
 #
 # The best-known guarantee for forests is of the first kind too. Score a tree $+1$ on a row that it classifies
@@ -188,115 +456,10 @@ show.text(
 # : `grf` splits on one half of each sample and estimates on the other, which is the device of
 #   {cite:t}`denil2013`†, in a different algorithm.
 #
-# A missing proof does not make a program wrong, and a proof says little about a thousand rows. But two
-# features of the classification programs can do harm that more data does not cure. Both are easy to watch.
+# A missing proof does not make a program wrong, and a proof says little about a thousand rows. That is why the rest
+# of this book measures. {doc}`/beyond/consistency` takes up what consistency needs, and follows the error as the
+# sample grows.
 #
-# ## Why the default tree can return one number
-#
-# `rpart` chooses each split by the fall in Gini impurity, which responds to any difference in probability. It
-# then *keeps* a branch only if it removes, per split, more than a share `cp` of the misclassified rows that
-# the root had. A split that leaves the same class in the majority on both sides removes none.
-
-# %%
-estimates = demonstrations.two_group_estimates()
-show.table(
-    report.two_group_table(estimates),
-    "tab-one-number",
-    "Two synthetic groups, told apart by one predictor, and what our `rpart`-like `CartTree` says of each.",
-    digits=2,
-)
-low, high = demonstrations.TWO_GROUPS["events"]
-show.text(f"""
-    In {{numref}}`tab-one-number` one group has {high / low:g} times the risk of the other. Yet "no event" is the
-    better guess in both, so the tree misclassifies the same {low + high} rows with the split as without it. At
-    the default `cp = 0.01` it drops the split and tells everybody {estimates[0.01].iloc[0]:.2f}. So it does at
-    `cp = 0`, and so it would with a million rows in these proportions. Only a negative `cp` turns pruning off.
-
-    The same can happen with many predictors, once the event is rare enough that few rows have a true probability
-    above ½. For {{numref}}`tab-rarer-events` we take the logistic truth of the {title} data
-    (see {{doc}}`/thesis/data`), and move its intercept. The odds ratios between rows stay as they were.
-""")
-show.table(
-    report.rarer_events_table(fits),
-    "tab-rarer-events",
-    f"""The default tree as the event becomes rarer: {title}, {repeated} with fresh outcomes, each fitted to 80%
-    of the rows. The Monte Carlo standard error is in brackets. A tree with one leaf gives every row one number.""",
-    digits=2,
-)
-if default_run:
-    show.text("""
-        The rows differ as much in their odds at the bottom of the table as at the top, yet at the rarest rate most
-        trees have nothing to say. Rare events, such as fraud, default or a side effect, are just where a risk
-        score is wanted.
-    """)
-
-# %% [markdown]
-# ## Why counting votes pushes probabilities to 0 and 1
-#
-# In `randomForest` each tree reports only the majority class of a leaf, and the "probability" is the share of
-# trees that say 1. Suppose a leaf holds $m$ rows whose true probability is $p$. Its share of events $\bar y$
-# estimates $p$. Its vote estimates something else:
-#
-# $$
-# P\big(\bar y > \tfrac12\big) \approx \Phi\!\left(\frac{(p - \tfrac12)\sqrt{m}}{\sqrt{p\,(1 - p)}}\right),
-# $$
-#
-# where $\Phi$ is the normal distribution function. As $m$ grows this tends to 0 for every $p$ below ½ and to 1
-# for every $p$ above. The share of votes measures how *sure* the forest is of the majority class. Resampling
-# adds noise to $\bar y$, which softens the step but does not change the limit.
-
-# %%
-show.figure(
-    report.votes_figure(demonstrations.votes_in_groups(replicates, seed)),
-    "fig-votes",
-    f"""Two forests of {demonstrations.TREES} trees on {len(demonstrations.GROUP_TRUTHS)} synthetic groups. The
-    only predictor is the group, so no split can divide one. Our `Forest` counts votes as `randomForest`
-    does, and scikit-learn's averages the leaves' shares. Points are means of {repeated}, and bands are two Monte
-    Carlo standard errors each way.""",
-    alt="""Three panels of mean estimate against true probability. Averaging follows the diagonal in all of them,
-    while voting bends into a step at one half as the groups grow.""",
-)
-
-if default_run:
-    show.text("""
-        More data brings the averaged shares of {numref}`fig-votes` closer to the truth, and takes the mean of the
-        votes further from it.
-    """)
-
-# %% [markdown]
-# On such groups the voting forest is a consistent classifier whose probabilities are not consistent: the
-# converse fails in a program that people run.
-#
-# In a pure leaf the vote and the share are the same number, so a forest that can split down to pure leaves
-# escapes this effect. Leaves stay mixed when many rows have the same predictors. They also do when none of the
-# few predictors drawn at a node varies within it, since `randomForest` then gives up on the node; that is common
-# with categories and a small `mtry`. And they do when `nodesize` is raised, which is the usual remedy for a noisy
-# forest.
-
-# %%
-rows = demonstrations.votes_by_node_size(dataset, replicates, seed)
-show.figure(
-    report.node_size_figure(rows),
-    "fig-votes-node-size",
-    f"""A voting forest on the {title} data under the logistic truth, on held-out rows of {repeated}. In each
-    tenth of the probability scale that holds enough rows, the point is the mean estimate and the band holds the
-    middle 80%.""",
-    alt="Three panels of the share of votes against the true probability, one for each node size.",
-)
-mean_votes = rows.groupby("nodesize")["estimate"].mean()
-show.text(f"""
-    The rows of {{numref}}`fig-votes-node-size` have a mean true probability of {rows["truth"].mean():.2f}. The mean
-    share of votes is {listing(f"{mean:.2f} at `nodesize = {size}`" for size, mean in mean_votes.items())}.
-""")
-if default_run:
-    show.text("""
-        A large leaf mixes rows of unlike risk, so its majority tends to be the commoner class, and the push is
-        towards that one end of the scale. The first panel shows the opposite fault. With pure leaves the votes are
-        right on average but too timid: too high where the truth is low, and too low where it is high. A forest
-        averages over neighbours, and in a small sample with many predictors the neighbours are not much alike.
-    """)
-
-# %% [markdown]
 # ## Trees built for probabilities
 #
 # That a pruned tree gives poor probabilities was known to the authors of CART {cite:p}`breiman1984`†, and
@@ -343,7 +506,7 @@ if default_run:
 # everywhere, though logistic regression and boosting tended to lead.
 #
 # **Tuning and recalibration.** {cite:t}`barrenada2024` show that deep forests learn spikes of probability around
-# the events in their training data, and that larger nodes did better. Our second demonstration is a reason to
+# the events in their training data, and that larger nodes did better. {numref}`tab-votes-node-size` is a reason to
 # check what a forest's leaves report before taking that advice. {cite:t}`niculescu2005` found bagged trees well
 # calibrated, and isotonic recalibration prone to overfit on little data. {cite:t}`shaker2025` report that a
 # well-tuned forest matches or beats a recalibrated one.
@@ -358,8 +521,45 @@ if default_run:
 # ## In short
 #
 # - Classifying well, ranking well and estimating probabilities well are different achievements.
-# - None of the results above covers the probabilities of `rpart` or `randomForest` in classification mode.
-# - Pruning on errors discards differences in risk that do not cross ½, and counting votes exaggerates those that do.
+# - Small leaves are noisy, and the search for splits makes them noisier. Pruning on errors discards differences in
+#   risk that do not cross ½, and counting votes exaggerates those that do.
+# - None of the theorems above covers the probabilities of `rpart` or `randomForest` in classification mode.
 #
 # Whether a wrong probability matters depends on what is done with it. That is the question of
 # {doc}`/background/methods`.
+#
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# A leaf's rows all have the truth 0.3. Find the exact expectation of its vote for 1, 3, 9 and 99 rows. Then do the
+# same for a truth of 0.45, and of 0.05.
+
+# %% tags=["solution"]
+sizes = np.array([1, 3, 9, 99])
+pd.DataFrame({p: binom.sf(sizes // 2, sizes, p) for p in (0.05, 0.3, 0.45)}, index=sizes).round(3)
+
+# %% [markdown] tags=["solution"]
+# The vote is 1 when more than half of the rows are events, which is the tail of a binomial law. The rarer the event,
+# the sooner the votes for it vanish. At a truth of 0.05, leaves of three rows already report a seventh of the risk.
+
+# %% [markdown] tags=["exercise"]
+# scikit-learn's forest averages its leaves' shares. Fit it with its defaults to this chapter's data, and find how often
+# a tree's answer is anything but 0 or 1. Repeat with `min_samples_leaf=10`.
+
+# %% tags=["solution"]
+from sklearn.ensemble import RandomForestClassifier
+
+numbers, mixed = pd.get_dummies(X).to_numpy(float), {}
+for smallest in (1, 10):
+    forest = RandomForestClassifier(20, min_samples_leaf=smallest, random_state=seed)
+    forest.fit(numbers[~held_out], y[~held_out])
+    answers = np.array([tree.predict_proba(numbers[held_out])[:, 1] for tree in forest])
+    mixed[smallest] = np.mean((answers > 0) & (answers < 1))
+    print(f"min_samples_leaf={smallest}: {mixed[smallest]:.0%} of the answers are between 0 and 1")
+
+# %% tags=["claims"] active="py"
+assert mixed[1] == 0 and mixed[10] > 0.5
+
+# %% [markdown] tags=["solution", "commentary"]
+# By default, never: every leaf is pure, and the average of the shares is a count of votes. A forest gains from
+# averaging only if its leaves are left mixed.

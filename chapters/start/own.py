@@ -162,7 +162,7 @@ assert 0.4 < left["logistic", "LG"] < 0.6 and left["rule", "LG"] > 0.93 and left
 # %% [markdown] tags=["commentary"]
 # {numref}`fig-own-sizes` separates two kinds of error. Where LG's equation is right, four times the rows halve its
 # error. Where it is wrong, the line levels off, and no amount of data will help. Read the last point with care:
-# repeated rows bring new outcomes but no new kinds of patient, and a forest needs those to improve.
+# repeated rows bring new outcomes but no new kinds of patient, which is not the same as collecting more data.
 
 # %% [markdown]
 # ## The real outcomes

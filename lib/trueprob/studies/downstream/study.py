@@ -12,7 +12,7 @@ from trueprob.experiments.models import MODELS, Model
 from trueprob.experiments.scenarios import fit_failures, scenario_settings
 from trueprob.methods.propensity import WEIGHT_BOUND, comparable, fixed_strata
 from trueprob.methods.ranking import Events, Floats, distort
-from trueprob.runs import Arrays, Key, Result, Task, model_seed, random_stream
+from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
 from trueprob.studies.downstream.problems import (
     FOLDS,
     VERSION,
@@ -23,7 +23,7 @@ from trueprob.studies.downstream.problems import (
 )
 from trueprob.studies.downstream.summary import DISTORTIONS, SCORES, downstream_table
 from trueprob.studies.models import THESIS_MODELS, THESIS_TRUTHS
-from trueprob.studies.study import DEFAULT_SEED, Study
+from trueprob.studies.study import Study
 from trueprob.studies.thesis import THESIS
 
 NAME = "downstream"
@@ -130,9 +130,3 @@ DOWNSTREAM = Study(
         "downstream_tm": partial(downstream_table, truth="tm"),
     },
 )
-
-
-def is_default_run(results: Sequence[Result]) -> bool:
-    """Whether these are the committed data set, seed and replicates."""
-    default = {(dataset, DEFAULT_SEED, DOWNSTREAM.replicates) for dataset in DOWNSTREAM.datasets}
-    return {(each.key.dataset, each.key.seed, each.replicates) for each in results} == default
