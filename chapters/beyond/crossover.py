@@ -7,186 +7,248 @@
 # %% [markdown]
 # # What if the two studies swap models?
 #
-# {cite:t}`zhang2006` have trees that were built to estimate probabilities, but no true probabilities and no
-# logistic regression. {cite:t}`radatz2022` has both, and none of their trees. Here each study's models take the
-# other's test.
+# Each study lacks something that the other has. {cite:t}`radatz2022` knows the true probabilities, but tests trees
+# that were built to classify, so a defender of trees could say that the wrong ones were tried.
+# {cite:t}`zhang2006` have trees that were built for probabilities, but compare them only with each other, so their
+# winner might still lose to logistic regression. Here each study's models take the other's test.
+#
+# (zhang-against-truth)=
+# ## Zhang's trees against a known truth
+#
+# We enter {doc}`Zhang's five algorithms </pets/algorithms>` in {ref}`the thesis's scenarios <shared-design>`, each
+# as the variant that the paper names for squared error. Beside them are the thesis's Tree and RF,
+# {doc}`Mean RF <repairs>` with node size 10, and the constant that gives every row the training share of events.
 
 # %% tags=["parameters"]
-datasets = None  # for the first experiment: all of the thesis's
+datasets = None  # for the first experiment: the thesis's eight real ones
 curve_datasets = None  # for the second: all of Zhang et al.'s
 replicates = None  # as many as are stored
 seed = 1
 
-# %%
-from trueprob import simulate
+# %% tags=["setup"]
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from scipy import stats
+
+from trueprob import Results, simulate
 from trueprob.book import show
-from trueprob.experiments.models import ZHANGS_FIVE
-from trueprob.report.beyond import comparisons, logistic_curves, repairs
-from trueprob.report.beyond.logistic_curves import mean_curve, record
-from trueprob.report.beyond.wording import change, span
-from trueprob.report.pets.wording import as_record
-from trueprob.report.style import model_label
-from trueprob.report.words import counted, listing
-from trueprob.studies.beyond.standings import Standings
-from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY
-
-five, others = list(ZHANGS_FIVE), ["tree", "rf", "rf_mean_10", "constant"]
-results = simulate(
-    "beyond", datasets=datasets, models=["lg", *five, *others], replicates=replicates, seed=seed
-)
-standings = Standings.of(results)
-truths = ("lgm", "tm")
-
-# %% [markdown]
-# (zhang-against-truth)=
-# ## Zhang's trees against a known truth
-#
-# Aim
-# : To see whether trees designed for probabilities come closer to the truth than the thesis's do.
-#
-# Mechanism
-# : The thesis's scenarios, as in {ref}`shared-design`.
-#
-# Methods
-# : {doc}`Zhang's five algorithms </pets/algorithms>`, each as the variant that the paper names for mean squared
-#   error. Beside them are the thesis's LG, Tree and RF, {doc}`Mean RF <repairs>` with node size 10, and the constant
-#   that gives every row the training share of events.
-#
-# Measures
-# : Overall RMSE as a multiple of LG's, and its split into {ref}`squared bias and variance <bias-and-variance>`.
+from trueprob.report.beyond import labelled, parts_figure, ratio_figure
+from trueprob.report.style import legend_above, model_colour, model_label, new_figure, plain_log_ticks
+from trueprob.studies import pets
+from trueprob.studies.beyond import REAL_DATASETS, curve_scores, error_parts, over_datasets
 
 # %%
-show.provenance(results, "The numbers of this experiment")
+five = ["c45", "c44", "cft", "rdt", "bagging"]
+field = [*five, "tree", "rf", "rf_mean_10", "constant"]
+
+stored = simulate(
+    "beyond", datasets=datasets or REAL_DATASETS, models=["lg", *field], replicates=replicates, seed=seed
+)
+stored = [one for one in stored if one.key.truth in ("lgm", "tm")]
+results = Results(stored)
+ratios = results.compare("lg").query("measure == 'rmse' and model != 'lg'")
+
+# %% tags=["setup"]
+show.provenance(stored, "The numbers of this experiment")
 show.figure(
-    comparisons.ratio_figure(standings, [*five, *others], "lg"),
+    ratio_figure(ratios, field, "LG"),
     "fig-crossover-truth",
-    """Each model's error as a multiple of logistic regression's. A dot is the ratio of the averages over data
-    sets, with two Monte Carlo errors each way, and a tick is one data set. The axes are logarithmic.""",
+    """Each model's error as a multiple of logistic regression's. A tick is one data set, and a dot is their median.
+    The axes are logarithmic.""",
     alt="Dot plot of the RMSE of Zhang's five algorithms and four others relative to LG's, under each truth.",
 )
 show.table(
-    comparisons.ratio_table(standings, [*five, *others], "lg"),
+    labelled(over_datasets(ratios)),
     "tab-crossover-truth",
-    "Overall RMSE times 1,000, its ratio to LG's, and wins, losses and ties against LG over the data sets.",
+    "Overall RMSE as a multiple of LG's, over the data sets. The mean's Monte Carlo error is in brackets.",
+    digits={"Median": 2, "Lowest": 2, "Highest": 2},
+    errors={"Geometric mean": "MCSE"},
+    folded="Show the figure's numbers",
 )
-best = {truth: standings.best(truth, five) for truth in truths}
-lag = {truth: standings.ratio(truth, best[truth], "lg") for truth in truths}
-behind = [standings.ratio(truth, best[truth], "rf_mean_10").value for truth in truths]
-show.finding(
-    lag["lgm"].is_above(1) and min(behind) > 1,
-    f"""
-    **The thesis's result does not hang on its choice of trees.** Under the LGM the best of Zhang's five is
-    {model_label(best["lgm"])}, with {lag["lgm"].value:.1f} times the error of LG ({{numref}}`tab-crossover-truth`).
-    Under the TM it is {model_label(best["tm"])}, whose error is {change(lag["tm"])} than LG's, with a record of
-    {as_record(standings.record("tm", best["tm"], "lg"))}. Under each truth the best has {span(behind)} times the
-    error of a forest that merely averages leaves with node size 10.
-    """,
-)
+
+# %% tags=["claims"] active="py"
+ratio = ratios.pivot(index=["truth", "dataset"], columns="model", values="ratio")
+best = ratio[five].min(axis="columns")
+record = over_datasets(ratios).set_index(["truth", "model"]).sort_index()
+show.glue(best=best["lgm"].median(), best_low=best["lgm"].min(), best_high=best["lgm"].max())
+show.glue(**record.loc["tm", "bagging"][["wins", "losses"]], beaten=(ratio.rf_mean_10 < best).sum())
+assert record.losses["lgm"][five].min() == 8 and record["median"]["tm"][five].idxmin() == "bagging"
+assert ((ratio.c44 > ratio.tree).groupby("truth").sum() == 7).all()
+
+# %% [markdown] tags=["commentary"]
+# **The thesis did not try the wrong trees.** Under the LGM, all five lose to LG on every data set
+# ({numref}`fig-crossover-truth`). Even the best of them on each has a median of {glue:text}`best:.1f` times its
+# error ({glue:text}`best_low:.1f` to {glue:text}`best_high:.1f`). Under the TM, bagging leads the five, and beats
+# LG on {glue:text}`wins:.0f` data sets while losing on {glue:text}`losses:.0f`. An ordinary forest that averages
+# its leaves is ahead of all five in {glue:text}`beaten` of the 16 scenarios.
+#
+# The surprise is C4.4. It was designed to improve a tree's probabilities, yet under each truth it is behind the
+# thesis's default tree on seven data sets. The split of the error shows why.
+
+# %% tags=["setup"]
+parts = error_parts(stored).query("truth == 'lgm'")
 show.figure(
-    repairs.split_figure(standings, [*five, "constant"]),
+    parts_figure(parts, [*five, "constant"]),
     "fig-crossover-split",
-    """Mean squared error as squared bias and variance, averaged over the data sets. Whiskers are two Monte Carlo
-    errors of each part.""",
-    alt="Stacked bars of squared bias and variance for Zhang's five algorithms and the constant, under each truth.",
+    """Mean squared error under the LGM, as squared bias and variance. Whiskers are two Monte Carlo errors of each
+    part, and each panel has its own scale.""",
+    alt="Stacked bars of squared bias and variance for Zhang's five algorithms and the constant, by data set.",
 )
-parts = {model: standings.parts("lgm", model).value for model in five}
-noise = {model: 100 * one.iloc[1] / one.sum() for model, one in parts.items()}
-flat = [standings.ratio(truth, "cft", "constant").value for truth in truths]
-show.finding(
-    min(noise["c45"], noise["c44"], noise["bagging"]) > 50 > noise["cft"] and min(flat) > 0.8,
-    f"""
-    They fail in opposite ways ({{numref}}`fig-crossover-split`). Under the LGM, variance makes up
-    {noise["c45"]:.0f}% of C4.5's squared error, {noise["c44"]:.0f}% of C4.4's and {noise["bagging"]:.0f}% of
-    BaggingPET's. For CFT it is {noise["cft"]:.0f}%. CFT mixes every leaf into every estimate, and a leaf of
-    two rows counts as much as one of a thousand. That draws the estimates together, and not around the share of
-    events: their mean misses it by as much as {max(map(abs, standings.mean_errors("lgm", "cft"))):.2f}. On average
-    CFT has {span(flat)} times the error of the constant. Its good AUC in Zhang's study is no sign of good
-    probabilities, though this rests on {{ref}}`our reading <pets-readings>` of the algorithm.
-    """,
+
+# %% tags=["claims"] active="py"
+noise = (parts.variance / (parts.variance + parts.squared_bias)).groupby(parts.model).median()
+flat = ratio.cft / ratio.constant
+miss = results.summary().query("measure == 'bias' and model == 'cft' and truth == 'lgm'").value.abs()
+show.glue(c44_noise=noise["c44"], bagging_noise=noise["bagging"], cft_bias=1 - noise["cft"])
+show.glue(
+    flat=flat.median(), flat_low=flat.min(), flat_high=flat.max(), miss=miss.median(), miss_high=miss.max()
 )
+assert min(noise["c44"], noise["bagging"]) > 0.8 and noise["cft"] < 0.1
+
+# %% [markdown] tags=["commentary"]
+# The five fail in opposite ways ({numref}`fig-crossover-split`). C4.4 forgoes pruning to get many distinct
+# estimates, which helps a ranking. But each then rests on a handful of rows, and on the median data set
+# {glue:text}`c44_noise:.0%` of its squared error is variance. Bagging averages thirty unpruned trees, and is still
+# {glue:text}`bagging_noise:.0%` variance, because they all lean on the same few neighbours.
+#
+# CFT is {glue:text}`cft_bias:.0%` bias. It mixes every leaf into every estimate, and a leaf of two rows counts as
+# much as one of a thousand. That draws the estimates together, and not even around the share of events: their mean
+# misses it by a median of {glue:text}`miss:.2f`, and by up to {glue:text}`miss_high:.2f`. Over the 16 scenarios,
+# CFT has a median of {glue:text}`flat:.2f` times the error of the constant ({glue:text}`flat_low:.2f` to
+# {glue:text}`flat_high:.2f`). The best single tree for ranking in Zhang's study is thus, as a source of
+# probabilities, typically no better than ignoring the predictors. This rests on {ref}`our reading <pets-readings>`
+# of the algorithm.
 
 # %% [markdown]
 # (logistic-on-curves)=
 # ## Logistic regression on Zhang's learning curves
+#
+# Zhang et al. end with a question. On noisy data they prefer RDT and CFT, while {cite:t}`perlich2003` prefer logistic
+# regression. Which is best there?
+#
+# We give two regressions the training and test rows that the trees had, on
+# {doc}`Zhang's data sets </pets/benchmarks>`. LG is plain maximum likelihood, with gaps filled. Many of these
+# samples are tiny, so we add Ridge LG, which {doc}`learns its penalties </manual/penalised>` from the training
+# rows. The outcomes are real and no truth is known, so the measure is Zhang's MSE, which is twice the Brier score.
+# Data sets are grouped by the {term}`separability` that the paper prints, so that our test rows have no say in the
+# groups.
 
 # %%
 trees = simulate("pets", datasets=curve_datasets, replicates=replicates, seed=seed)
 regressions = simulate("logistic_curves", datasets=curve_datasets, replicates=replicates, seed=seed)
-groups = logistic_curves.by_separability(trees, regressions)
-show.text(f"""
-    Aim
-    : To answer the question with which the paper ends. On noisy data it prefers RDT and CFT, while
-      {{cite:t}}`perlich2003` prefer logistic regression. Which is best there?
 
-    Mechanism
-    : The real outcomes of {{doc}}`Zhang's data sets </pets/benchmarks>`, with the training and test rows that the
-      trees had. No true probability is known. A data set has high separability if the trees' best AUC reaches
-      {HIGH_SEPARABILITY}.
+sets = pets.in_totals(pets.by_dataset(trees), set_aside=True)  # as in the paper, without Mushroom
+printed = pets.max_aucs(sets).printed
+scores = curve_scores(sets, regressions)
+scores["separability"] = np.where(scores.dataset.map(printed) < 0.9, "Low", "High")
 
-    Methods
-    : **LG** is plain maximum likelihood on the columns as they are, with gaps filled. Many of these samples are
-      tiny, so we add **Ridge LG**, which {{doc}}`learns its penalties </manual/stack>` from the training rows.
+mse = scores.pivot_table("mse", ["separability", "dataset", "size"], "model")
+relative = mse.div(mse.BaggingPET, axis="index")
 
-    Measures
-    : Zhang's: AUC, error rate and a mean squared error (MSE) that is twice the Brier score. At each training size,
-      a paired $t$ test at 5% calls a win, a loss or a tie on each data set.
-""")
+# %% tags=["setup"]
 show.provenance([*trees, *regressions], "The numbers of this experiment")
+groups = relative.sort_index(ascending=[False, True, True]).groupby("separability", sort=False)
+figure, panels = new_figure(1, len(groups), height=3.6, squeeze=False, sharey=True)
+for ax, (name, group) in zip(panels.flat, groups, strict=True):
+    for model, marker in {"lg": "o", "ridge": "o", "RDT": "s", "CFT": "D"}.items():
+        look = {"color": model_colour(model), "marker": marker, "label": model_label(model), "legend": False}
+        sns.lineplot(group.reset_index(), x="size", y=model, estimator="median", errorbar=None, ax=ax, **look)
+    ax.axhline(1, color=model_colour("BaggingPET"), label="BaggingPET")
+    count = group.index.unique("dataset").size
+    ax.set(
+        title=f"{name} separability ({count})", xlabel="Training rows (% of those available)", yscale="log"
+    )
+panels[0, 0].set_ylabel("MSE as a multiple of bagging's")
+plain_log_ticks(panels[0, 0].yaxis)
 show.figure(
-    logistic_curves.curves_figure(groups),
+    legend_above(figure, 5),
     "fig-crossover-curves",
-    """Learning curves averaged over the data sets of each kind, with 95% intervals over runs. Higher is better for
-    AUC, and lower for MSE. Each panel has its own vertical scale.""",
-    alt="AUC and MSE against training size for two logistic regressions and five trees, by separability.",
-)
-show.table(
-    logistic_curves.records_table(groups, ["RDT", "CFT", "BaggingPET"]),
-    "tab-crossover-records",
-    "Each regression's wins, losses and ties over the data sets, as a mean over the ten training sizes.",
-)
-
-# %%
-if "Low" in groups:
-    low = groups["Low"]
-    mse = {model: mean_curve(low, model, "mse").mean() for model in logistic_curves.CONTENDERS}
-    records = {rival: record(low, "ridge", rival, "mse").mean() for rival in ("RDT", "CFT", "BaggingPET")}
-    show.finding(
-        mse["ridge"] < min(mse["RDT"], mse["CFT"]) and max(mse["RDT"], mse["CFT"]) < mse["lg"],
-        f"""
-        **On noisy data logistic regression is best, if it is penalised.** Low separability means
-        {listing([one.trees.title for one in low])}. Over all training sizes there, the mean MSE is
-        {mse["ridge"]:.3f} for Ridge LG, {mse["RDT"]:.3f} for RDT and {mse["CFT"]:.3f} for CFT
-        ({{numref}}`fig-crossover-curves`). Ridge LG's record by MSE is {as_record(records["RDT"])} against RDT and
-        {as_record(records["CFT"])} against CFT ({{numref}}`tab-crossover-records`). Its nearest rival is one that
-        the paper's question leaves out: BaggingPET has {mse["BaggingPET"]:.3f}, and the record is
-        {as_record(records["BaggingPET"])}.
-
-        **Without the penalty it can fail badly, above all on the smallest samples.** Plain LG's mean is
-        {mse["lg"]:.3f}, though its record against RDT is {as_record(record(low, "lg", "RDT", "mse").mean())}. In
-        {logistic_curves.separated_share(low).mean():.0%} of its fits the training rows are wholly or partly
-        separated, so that some coefficients run off towards infinity and some estimates to 0 or 1.
-        """,
-    )
-if "High" in groups:
-    high = groups["High"]
-    ends = {model: mean_curve(high, model, "mse").mean(axis=0)[[0, -1]] for model in ("ridge", "BaggingPET")}
-    show.finding(
-        ends["BaggingPET"][1] < ends["ridge"][1] and abs(ends["BaggingPET"][0] - ends["ridge"][0]) < 0.01,
-        f"""
-        **On separable data the ensemble pulls ahead as the sample grows.** Over those
-        {counted(len(high), "data set")}, Ridge LG and BaggingPET start level, with MSEs of {ends["ridge"][0]:.3f}
-        and {ends["BaggingPET"][0]:.3f}. At full size they have {ends["ridge"][1]:.3f} and
-        {ends["BaggingPET"][1]:.3f}. {{cite:t}}`perlich2003` found the same pattern on larger tables. Plain LG is
-        separated in {logistic_curves.separated_share(high).mean():.0%} of its fits here.
-        """,
-    )
-show.table(
-    logistic_curves.largest_size_table(groups, ["lg", "ridge", "CFT", "RDT", "BaggingPET"], "mse"),
-    "tab-crossover-datasets",
-    "MSE at the largest training size with its 95% interval, from the least separable data set to the most.",
-    folded="Show each data set",
+    "Learning curves relative to bagging's. Each point is a median over the data sets, whose number is in brackets.",
+    alt="MSE relative to bagging against training size, for two logistic regressions, RDT and CFT, by separability.",
 )
 
 # %% [markdown]
-# The noisy group is small, and the runs on one data set share its rows, so the tests overstate how sure a win is.
-# Separability is measured on the test rows that also decide the contest, as in the paper.
+# A median hides the spread, so we also count as the paper does: at each size, a paired $t$ test at 5% calls a win,
+# a loss or a tie on each data set.
+
+# %%
+runs = scores.pivot(index=["separability", "dataset", "size", "run"], columns="model", values="mse")
+
+
+def mean_record(model: str, rival: str) -> pd.DataFrame:
+    leads = (runs[rival] - runs[model]).groupby(["separability", "dataset", "size"])
+    margin = stats.t.ppf(0.975, leads.count() - 1) * leads.sem()
+    calls = pd.DataFrame({"wins": leads.mean() > margin, "losses": leads.mean() < -margin})
+    calls["ties"] = ~calls.wins & ~calls.losses
+    return calls.groupby(["separability", "size"]).sum().groupby("separability").mean()
+
+
+pairs = [(model, rival) for model in ("ridge", "lg") for rival in ("RDT", "CFT", "BaggingPET")]
+records = pd.concat({pair: mean_record(*pair) for pair in pairs}, names=["model", "against"])
+
+# %% tags=["setup"]
+show.table(
+    labelled(records.reset_index().sort_values("separability", ascending=False, kind="stable")),
+    "tab-crossover-records",
+    "Each regression's record by MSE over the data sets of each separability, as a mean over the ten training sizes.",
+    digits=1,
+    columns="Separability",
+    values=["Wins", "Losses", "Ties"],
+)
+full = scores.query("size == 100 and model not in ['C4.5', 'C4.4']")
+full = full.groupby(["dataset", "separability", "model"], sort=False).mse.agg(MSE="mean", mcse="sem")
+show.table(
+    labelled(full.reset_index().sort_values("dataset", key=lambda names: names.map(printed), kind="stable")),
+    "tab-crossover-datasets",
+    "MSE at the largest training size with its Monte Carlo error, from the least separable data set to the most.",
+    errors={"MSE": "MCSE"},
+    columns="Model",
+    values="MSE",
+    folded="Show each data set",
+)
+
+# %% tags=["claims"] active="py"
+low = mse.loc["Low"].groupby("dataset").mean()
+separated = scores.query("model == 'lg'").groupby("dataset").separated.mean()
+ridge = records.loc["ridge"].xs("Low", level="separability")
+high = relative.ridge["High"].unstack()
+show.glue(**ridge.loc["RDT"].add_prefix("rdt_"), **ridge.loc["BaggingPET"].add_prefix("bagging_"))
+show.glue(cft_wins=ridge.wins["CFT"], plain_worst=(low.lg / low.ridge).max())
+show.glue(end=high[100].median(), end_low=high[100].min(), end_high=high[100].max())
+assert (
+    set(low.index) == {"Liver", "Spect", "Pima", "Hepatitis", "Sonar"}
+    and not ridge.losses[["CFT", "RDT"]].any()
+)
+assert ridge.wins["RDT"] - ridge.losses["RDT"] > 1 > abs(ridge.wins - ridge.losses)["BaggingPET"]
+assert (separated[["Liver", "Pima"]] < 0.01).all() and (
+    separated[["Spect", "Hepatitis", "Sonar"]] > 0.99
+).all()
+assert ((low.lg / low.ridge - 1).abs()[["Liver", "Pima"]] < 0.04).all()
+assert (low.lg > 1.5 * low.ridge).drop(["Liver", "Pima"]).all()
+assert (high[[10, 20, 30, 40, 50]].median() - 1).abs().max() < 0.06 and high[100].median() > 1.15
+assert (high[100].idxmin(), high[100].idxmax()) == ("Tic", "Chess")
+
+# %% [markdown] tags=["commentary"]
+# **On noisy data, penalised logistic regression beats the paper's two favourites.** At the average size, Ridge LG
+# beats CFT on {glue:text}`cft_wins:.1f` of the five noisy data sets and RDT on {glue:text}`rdt_wins:.1f`, and it
+# never loses to either ({numref}`tab-crossover-records`). But it is not the best of all. With bagging, which the
+# paper's question leaves out, it ties: {glue:text}`bagging_wins:.1f` wins and {glue:text}`bagging_losses:.1f`
+# losses.
+#
+# **The penalty is essential.** On Liver and Pima, which have many rows for their columns, plain LG does as well as
+# Ridge LG. On Spect, Hepatitis and Sonar its training rows are {term}`separated <separation>` in nearly every fit, so
+# some estimates run to 0 or 1, and it has up to {glue:text}`plain_worst:.1f` times Ridge LG's MSE. Whether "logistic
+# regression" beats trees on small data thus depends on which one is meant.
+#
+# **On separable data, bagging tends to pull ahead as the sample grows** ({numref}`fig-crossover-curves`). By the
+# median, Ridge LG keeps level with it up to half of the rows, and ends with {glue:text}`end:.2f` times its MSE.
+# {cite:t}`perlich2003` saw trees gain with size in the same way. The data set matters far more than the trend,
+# however. At full size the ratio runs from {glue:text}`end_low:.2f` on Tic to {glue:text}`end_high:.1f` on Chess.
+
+# %% [markdown]
+# ## What this does not show
+#
+# The paper's noisy group has five members, all small, so we learn nothing here about large noisy tables. The runs on
+# one data set share its rows, and {ref}`the tests overstate how sure a win is <pets-tests>`. RDT and CFT are our
+# readings of prose, and we ran only the default reading of RDT against a known truth.

@@ -7,95 +7,213 @@
 # %% [markdown]
 # # Which estimator should I use?
 #
-# Trees can estimate probabilities, but not at the settings that classify. Each line of this guide links to its
-# evidence. The estimators are in `trueprob.estimators`.
+# **If you want good probabilities and know little about the truth, use `StackedProbability`.** It has nothing to
+# tune, and takes text columns and missing values as they come. Put your own DataFrame and outcome in place of
+# these:
 
 # %%
-from statistics import median
+from sklearn.model_selection import train_test_split
 
-from trueprob import simulate
+from trueprob import load_dataset
+from trueprob.estimators import StackedProbability
+
+data = load_dataset("german")
+X, X_new, y, y_new = train_test_split(data.X, data.y, random_state=0)
+
+model = StackedProbability(random_state=0).fit(X, y)
+model.predict_proba(X_new)[:5, 1].round(2)
+
+# %% [markdown]
+# We advise it because it was {ref}`never far behind the best model <stack-regret>` under any of our four truths, and
+# each of its rivals was somewhere. Before you rely on it, ask three things of your table.
+#
+# - **Does a subject have several rows?** Then call `fit(X, y, groups=subject)`. Otherwise the flexible members are
+#   rewarded for recognising subjects, which is no use on new ones.
+# - **Were some rows likelier to be sampled than others?** Then pass `sample_weight=`, or the estimates will describe
+#   your sample and not the population. Do not weight or resample to *balance* the classes, which causes that very
+#   fault. {doc}`The manual </manual/weights>` says what a weight means.
+# - **Is it like our tables?** `trueprob audit FILE --target COLUMN`
+#   {doc}`runs the contest on yours </your_data/audit>`.
+#
+# ## When to use something else
+#
+# All of these are in `trueprob.estimators`, and each links to its evidence.
+#
+# You want a regression, without interactions
+# : Use `SplineLogistic()`. It was close to plain logistic regression, or ahead of it,
+#   {ref}`even where that was the true model <stronger-models>`.
+#
+# You have a few hundred noisy rows
+# : `RidgeLogistic()` is simple and hard to beat. It {ref}`tied with bagging there <logistic-on-curves>`, while
+#   logistic regression without a penalty sometimes failed badly.
+#
+# You want one model, and expect curves and interactions
+# : Use `Boosting()`. It was the best single model under {ref}`both of our non-linear truths <new-truths>`.
+#
+# You need one tree that people can read
+# : Give it large leaves, as with `CartTree(minbucket=80, cp=-1)`, and
+#   {ref}`larger ones as the sample grows <consistency-needs>`. Expect
+#   {ref}`more error than a forest's <repairs-votes>`.
+#
+# You must keep a forest that votes
+# : `Recalibrated(Forest())` {ref}`helps much where predictors take few values <repairs-one-change>`, and little
+#   elsewhere.
+#
+# You need only a ranking, and it must come from trees
+# : Use `BaggedTrees()`. Always bagging did as well in our runs as {doc}`Zhang et al.'s rule </pets/choosing>`,
+#   which is `trueprob.recommend_tree`.
+#
+# (guide-forest)=
+# ## If it must be a random forest
+#
+# {ref}`Average its leaves, and choose their size by the out-of-bag Brier score <repairs-tuning>`:
+
+# %%
+from sklearn.metrics import brier_score_loss
+
+from trueprob.estimators import Forest
+
+forests = [
+    Forest(leaf="mean", nodesize=size, oob=True, random_state=0).fit(X, y) for size in (1, 10, 50, 250)
+]
+forest = min(forests, key=lambda one: brier_score_loss(y, one.oob_proba_[:, 1]))
+print("Chosen node size:", forest.nodesize)
+
+# %% [markdown]
+# In R, `randomForest` votes if the outcome is a factor, and averages if it is a number.
+#
+# (guide-scikit-learn)=
+# ### scikit-learn's forest needs this too
+#
+# `RandomForestClassifier` averages its leaves, so it may seem to be repaired already. But by default its trees are
+# fully grown, and a leaf of one row has nothing to average. Here it is on the predictors of the **synthetic**
+# census, which need no download:
+
+# %% tags=["setup"]
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+
+from trueprob import experiment, true_probabilities
 from trueprob.book import show
-from trueprob.report.beyond import stack
-from trueprob.report.beyond.wording import change, span
-from trueprob.studies.beyond.standings import Standings
+from trueprob.estimators import CartTree, RidgeLogistic
 
-results = simulate("beyond")
-standings = Standings.of(results)
-ratio, regret = standings.ratio, stack.regrets(standings).max()
-each = {
-    model: standings.ratio_values("lgm", model, baseline).values()
-    for model, baseline in {"splines": "lg", "rf_platt": "rf"}.items()
+# %%
+models = {
+    "R's default, which votes": Forest(ntree=100),
+    "scikit-learn's default": RandomForestClassifier(),
+    "scikit-learn's, `min_samples_leaf=25`": RandomForestClassifier(min_samples_leaf=25),
 }
-tuned = {
-    truth: list(standings.ratio_values(truth, "rf_mean_brier", "rf").values()) for truth in ("lgm", "tm")
-}
-show.finding(
-    regret.idxmin() == "stack"
-    and ratio("tm", "splines", "lg").is_below(1)
-    and ratio("smooth", "boosting", "splines").is_below(1)
-    and ratio("lgm", "rf_mean_brier", "rf_platt").is_below(1)
-    and ratio("lgm", "rf_platt", "rf").is_below(1)
-    and ratio("immutable", "rf_mean_50", "rf").is_above(1),
-    f"""
-    You want good probabilities, and know little about the truth
-    : Use `StackedProbability()`. Its error was never more than {regret["stack"]:.2f} times
-      {{ref}}`that of the best of six rivals <stack-regret>`, on real predictors.
+results = experiment("census", truths="lgm", models=models, sizes=2000, replicates=3, jobs=1)
+rmse = results.summary().query("measure == 'rmse'")
 
-    You want a regression, without interactions
-    : Use `SplineLogistic()`. It had {span(each["splines"])} times the error of plain logistic regression
-      {{ref}}`even where that was the true model <stronger-models>`.
-
-    You have a few hundred noisy rows
-    : Use `RidgeLogistic()`. It {{ref}}`beat RDT and CFT there <logistic-on-curves>`, which unpenalised logistic
-      regression did not.
-
-    You expect curves and interactions
-    : Use `Boosting()`. Under {{ref}}`a smooth non-linear truth <new-truths>` its error was
-      {change(ratio("smooth", "boosting", "lg"))} than logistic regression's.
-
-    You want a random forest
-    : Use `Forest(leaf="mean", oob=True)`, and choose `nodesize` by the out-of-bag Brier score. That left a median of
-      {median(tuned["lgm"]):.2f} times the error under the logistic truth and {median(tuned["tm"]):.2f} under the
-      tree truth, {{ref}}`against the default
-      <repairs-tuning>`. In R, giving `randomForest` the outcome as a number {{ref}}`makes it average
-      <repairs-one-change>`.
-
-    You must keep a forest that votes
-    : Use `Recalibrated(Forest())`. Under the logistic truth, {{ref}}`Platt's curve <repairs-one-change>` left
-      {span(each["rf_platt"])} times the error, and helped most where predictors take few values.
-
-    You need one tree that people can read
-    : Give it large leaves, as with `CartTree(minbucket=80, cp=-1)`, and {{ref}}`larger ones as the sample grows
-      <consistency-answer>`. Expect {{ref}}`more error than a repaired forest's <repairs-votes>`.
-
-    The label is a fixed fact, with no chance in it
-    : Use boosting or the stack, and keep any forest's leaves small. Under {{ref}}`an immutable state <new-truths>`,
-      averaged leaves of node size 50 made the forest's error {change(ratio("immutable", "rf_mean_50", "rf"))}.
-
-    You need only a ranking, and it must come from trees
-    : Use `trueprob.recommend_tree`, which is {{doc}}`Zhang et al.'s rule </pets/choosing>`. Always bagging
-      did about as well in our runs.
-    """,
+# %% tags=["setup"]
+show.table(
+    rmse[["model", "value", "mcse"]].rename(columns={"model": "Forest", "value": "RMSE"}),
+    "tab-guide-forests",
+    "Three forests of 100 trees under the LGM, on 2,000 rows of the synthetic census, with Monte Carlo errors.",
+    errors={"RMSE": "mcse"},
 )
+show.provenance(results, "The numbers in this table")
+
+# %% tags=["claims"] active="py"
+votes, default, repaired = rmse.value
+assert default > votes > repaired and repaired < 0.7 * default
+
+# %% [markdown] tags=["commentary"]
+# At its defaults it is worse than the forest that votes ({numref}`tab-guide-forests`). What repairs it is
+# `min_samples_leaf`, which you should tune as above.
 
 # %% [markdown]
 # ## What to avoid
 #
-# - **Reading a share of votes as a probability.** It is what R's `randomForest` returns for a factor, and
-#   {ref}`large nodes make it worse <repairs-votes>`. scikit-learn's forest averages, but at its defaults its
-#   trees are fully grown, which leaves little to average.
-# - **Waiting for more data to cure a default tree or forest.** {ref}`Their error can stall or grow
-#   <consistency-answer>`.
-# - **Choosing by AUC alone.** It is blind to the values of the estimates, so {ref}`tune on the Brier score
-#   <repairs-tuning>`.
-# - **CFT, when the values matter.** It ranks well, but on the thesis's data sets it was on average {ref}`no
-#   better than a constant <zhang-against-truth>`.
+# - **Reading a share of votes as a probability.** {ref}`Large nodes make it worse <repairs-votes>`.
+# - **Waiting for more data to cure a default tree or forest.**
+#   {ref}`Their error can stall or grow <consistency-answer>`.
+# - **Choosing by AUC alone.** It is blind to the values of the estimates, and
+#   {ref}`can choose a worse forest than the default <repairs-tuning>`.
+# - **CFT, when the values matter.** It ranks well, but against a known truth it was typically
+#   {ref}`no better than a constant <zhang-against-truth>`.
 #
-# ## Where this guide stops
+# This advice rests on binary outcomes and tables of moderate size. We tried no neural network, and no data that
+# drifts over time.
 #
-# It rests on binary outcomes, independent rows, tables of moderate size and truths that were simulated. We tried
-# no neural network and no data that drifts. Your table is not one of ours, so test the advice on it:
-# `trueprob audit FILE --target COLUMN` {doc}`runs the contest there </your_data/audit>`.
+# ## Exercises
 
-# %%
-show.provenance(results)
+# %% [markdown] tags=["exercise"]
+# One predictor is uniform on $[-1, 1]$, and the true log odds are twice its value. An unpruned tree has at least 25
+# rows in each leaf. From {ref}`the bound on a leaf's error <consistency-needs>`, predict roughly what its RMSE will
+# settle at as the sample grows. Check with `experiment`, beside `"tree_growing"`, whose leaves hold $\sqrt n$ rows.
+
+# %% tags=["solution"]
+table = pd.DataFrame({"x": np.linspace(-1, 1, 25_000)})
+growth = experiment(
+    table,
+    truths={"logistic": lambda X: expit(2 * X.x)},
+    models={"fixed": CartTree(minbucket=25, cp=-1), "growing": "tree_growing"},
+    sizes=[1250, 5000, 20_000],
+    replicates=3,
+    jobs=1,
+)
+curves = growth.summary().query("measure == 'rmse'").pivot(index="size", columns="model", values="value")
+curves.round(3)
+
+# %% tags=["claims"] active="py"
+assert curves.fixed.between(0.1, 0.14).all() and 0.4 < curves.growing.iloc[-1] / curves.growing.iloc[0] < 0.6
+
+# %% [markdown] tags=["solution", "commentary"]
+# The leaves become narrow, so the bias vanishes. But each holds only 25 rows or a few more, so the bound suggests
+# an RMSE of up to $\sqrt{1/(4 \cdot 25)} = 0.1$ at any size. The error does level off, and a little *above* the
+# bound. The bound assumed splits that ignore the outcomes, whereas this tree seeks out runs of lucky ones and makes
+# leaves of them. With growing leaves, sixteen times the rows about halve the error, as $n^{-1/4}$ says.
+
+# %% [markdown] tags=["exercise"]
+# Draw outcomes from the LGM of the synthetic census, and fit voting forests with node sizes 1, 10, 50 and 250. Which
+# would the out-of-bag AUC choose, and which the Brier score? Which is nearest the truth?
+
+# %% tags=["solution"]
+census, p = load_dataset("census"), true_probabilities("census", "lgm")
+drawn = np.random.default_rng(1).binomial(1, p)
+scores = {}
+for size in (1, 10, 50, 250):
+    estimate = (
+        Forest(ntree=100, nodesize=size, oob=True, random_state=1).fit(census.X, drawn).oob_proba_[:, 1]
+    )
+    error = np.sqrt(np.mean((estimate - p) ** 2))
+    scores[size] = roc_auc_score(drawn, estimate), brier_score_loss(drawn, estimate), error
+scores = pd.DataFrame(scores, index=["AUC", "Brier", "RMSE"]).T.rename_axis("nodesize")
+scores.round(3)
+
+# %% tags=["claims"] active="py"
+assert scores.Brier.idxmin() == scores.RMSE.idxmin() == 10 and scores.AUC.idxmax() > 10
+assert scores.RMSE[scores.AUC.idxmax()] > scores.RMSE[1]
+
+# %% [markdown] tags=["solution", "commentary"]
+# The Brier score finds the size nearest the truth without seeing the truth, since it differs from the mean squared
+# error by nearly the same amount for every model. AUC prefers larger nodes, whose votes are further from the truth
+# than the default's.
+
+# %% [markdown] tags=["exercise"]
+# Draw outcomes from German credit's TM. Fit `RidgeLogistic` and a forest that averages to 800 rows, and take the
+# plain mean of their estimates for the other 200. Show that its mean squared error is the mean of theirs less a
+# quarter of their mean squared difference. When does it beat both?
+
+# %% tags=["solution"]
+p = true_probabilities("german", "tm")
+drawn = np.random.default_rng(1).binomial(1, p)
+members = RidgeLogistic(), Forest(leaf="mean", random_state=1)
+a, b = (one.fit(data.X[:800], drawn[:800]).predict_proba(data.X[800:])[:, 1] for one in members)
+
+mse = pd.DataFrame({"ridge": a, "forest": b, "blend": (a + b) / 2}).sub(p[800:], axis="index").pow(2).mean()
+mse["by the formula"] = (mse.ridge + mse.forest) / 2 - np.mean((a - b) ** 2) / 4
+mse.round(4)
+
+# %% tags=["claims"] active="py"
+assert np.isclose(mse.blend, mse["by the formula"])
+
+# %% [markdown] tags=["solution"]
+# This is the identity of {doc}`the chapter on stacking <stacking>` with two equal weights, since each member lies
+# $|a - b|/2$ from the mean. The blend beats the better member when a quarter of their mean squared difference exceeds
+# half the gap between their errors. So it pays to blend models that are about equally good, and unalike.

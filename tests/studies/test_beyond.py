@@ -4,17 +4,16 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from trueprob import simulate, true_probabilities
+from trueprob import Results, simulate, true_probabilities
 from trueprob.data.loading import load_table
-from trueprob.errors import InputError
 from trueprob.experiments.models import MODELS, NODE_SIZES, forest_name
 from trueprob.paths import project_path
-from trueprob.report.beyond import stack
 from trueprob.runs import Key, Result, random_stream
+from trueprob.studies import pets
+from trueprob.studies.beyond import curve_scores, over_datasets, tuned_forests
 from trueprob.studies.beyond.contests import SCORES
 from trueprob.studies.beyond.logistic_curves import LogisticCurve
 from trueprob.studies.beyond.populations import IN_FULL, REAL_SIZES, TEST_ROWS, load_population
-from trueprob.studies.beyond.standings import Standings
 from trueprob.studies.models import WITH_BASELINE
 from trueprob.studies.pets.samples import draw_samples
 
@@ -65,39 +64,28 @@ def test_tuning_takes_in_each_replicate_the_rung_with_the_best_out_of_bag_score(
         entry(forest_name("vote", size), squared_error_sum=[size, size], oob_auc=auc, oob_brier=brier)
         for size, auc, brier in zip(NODE_SIZES, aucs, briers, strict=True)
     ]
-    squares = Standings.of(ladder).squares
-    assert squares["german", "tm", "rf_vote_auc"].tolist() == [1, 50]
-    assert squares["german", "tm", "rf_vote_brier"].tolist() == [10, 250]
-    assert ("german", "tm", "rf_vote_auc") not in Standings.of(ladder[:3]).squares
+    tuned = Results(tuned_forests(ladder, "vote", "auc") + tuned_forests(ladder, "vote", "brier"))
+    chosen = tuned.per_replicate().groupby("model").mse.agg(list).to_dict()
+    assert chosen == {"rf_vote_auc": [1, 50], "rf_vote_brier": [10, 250]}
+    assert tuned_forests(ladder[:3], "vote", "auc") == []
 
 
-def test_a_ratio_is_of_the_means_over_real_data_sets():
-    squares = {"german": (1, 4), "bank": (9, 4), "census": (100, 1)}
-    standings = Standings.of(
-        entry(model, dataset, squared_error_sum=[value, value])
-        for dataset, pair in squares.items()
-        for model, value in zip(("stack", "lg"), pair, strict=True)
+def test_ratios_are_summed_up_over_data_sets_and_a_lead_within_two_errors_is_a_tie():
+    ratios = pd.DataFrame(
+        {"truth": "tm", "model": "stack", "ratio": [0.25, 1.0, 2.0, 2.0], "ratio_mcse": [0, 0, 0.6, 0.8]}
     )
-    assert standings.ratio("tm", "stack", "lg").value == (1 + 3) / (2 + 2)
-    assert standings.ratio_values("tm", "stack", "lg") == {"german": 1 / 2, "bank": 3 / 2}
-    assert standings.record("tm", "stack", "lg") == (1, 1, 0)
+    ratios.loc[4] = ["lgm", "stack", 2.0, 0.4]
+    tm, lgm = over_datasets(ratios).drop(columns=["truth", "model"]).to_numpy()
+    assert tm == pytest.approx([1.5, 0.25, 2, 1, np.hypot(0.3, 0.4) / 4, 1, 0, 3])
+    assert lgm == pytest.approx([2, 2, 2, 2, 0.4, 0, 1, 0])
 
 
-def test_regret_is_against_the_best_rival_of_each_scenario_and_never_against_the_stack():
-    errors = {"german": {"lg": 2, "stack": 1}, "bank": {"rf": 4, "stack": 5}}
-    regrets = stack.regrets(
-        Standings.of(
-            entry(model, dataset, squared_error_sum=[own.get(model, 8) ** 2] * 2)
-            for dataset, own in errors.items()
-            for model in (*stack.RIVALS, "stack")
-        )
-    )
-    assert regrets[["lg", "rf", "stack"]].to_numpy().tolist() == [[1, 4, 0.5], [2, 1, 1.25]]
-
-
-def test_the_census_alone_gives_no_standings():
-    with pytest.raises(InputError, match="at least one real data set"):
-        Standings.of([entry("lg", "census", squared_error_sum=[1, 1])])
+def test_the_tidy_curves_hold_each_score_under_its_own_run_and_size():
+    study = pets.by_dataset(simulate("pets", datasets="liver"))
+    regressions = simulate("logistic_curves", datasets="liver", models="ridge")
+    scores = curve_scores(study.values(), regressions).set_index(["model", "run", "size"])
+    assert scores.mse["CFT", 3, 20] == study["liver"].of("CFT", "mse")[3, 1]
+    assert scores.auc["ridge", 3, 20] == regressions[0]["scores"][3, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,15 @@
-"""Experiments that go past the two studies."""
+"""Experiments that go past the two studies, and the functions that read their results."""
+
+from trueprob.studies.beyond.contests import REAL_DATASETS, RIVALS
+from trueprob.studies.beyond.convergence import convergence_table
+from trueprob.studies.beyond.frames import curve_scores, error_parts, over_datasets, tuned_forests
+
+__all__ = [
+    "REAL_DATASETS",
+    "RIVALS",
+    "convergence_table",
+    "curve_scores",
+    "error_parts",
+    "over_datasets",
+    "tuned_forests",
+]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trueprob.data import CATALOGUE
 from trueprob.experiments.designs import thesis_design
 from trueprob.experiments.models import LEAF_SIZES, MODELS, NODE_SIZES, ZHANGS_FIVE, forest_name, tree_name
 from trueprob.experiments.scenarios import Scenario
@@ -38,6 +39,10 @@ WITH_NEW_TRUTHS = ("german", "marketing", "churn")
 UNDER_NEW_TRUTHS = ("constant", "lg", "lg_step", "splines", "tree", "rf", "rf_mean_50", "boosting", "stack")
 WITH_THIRD_ORDER = ("census", "iowa", "marketing", "churn")
 """These have few numeric columns for their rows. On German credit one such search takes minutes."""
+
+REAL_DATASETS = tuple(name for name in THESIS.datasets if not CATALOGUE[name].synthetic)
+RIVALS = ("lg", "lg_step", "splines", "rf", "rf_mean_10", "rf_mean_50", "boosting")
+"""The models that the stack is set against."""
 
 
 class Contest(Trial):

@@ -1,0 +1,82 @@
+"""The figures and tables that the chapters beyond the two studies share."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from trueprob.data import THESIS_DATASETS
+from trueprob.report.style import (
+    GREY,
+    INK,
+    legend_above,
+    model_colour,
+    model_label,
+    new_figure,
+    plain_log_ticks,
+    shade_rows,
+)
+from trueprob.report.thesis.summaries import short_title
+
+TRUTH_TITLES = {
+    "lgm": "Logistic truth (LGM)",
+    "tm": "Tree truth (TM)",
+    "smooth": "Smooth truth",
+    "immutable": "Immutable state",
+}
+_TRUTH_WORDS = {"lgm": "LGM", "tm": "TM", "smooth": "Smooth", "immutable": "Immutable"}
+_HEADINGS = {"dataset": "Data set", "mcse": "MCSE", "rmse": "RMSE"}
+
+
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with the book's names for its data sets, truths, models and columns."""
+    names = {
+        "dataset": lambda name: short_title(name) if name in THESIS_DATASETS else name,
+        "truth": lambda name: _TRUTH_WORDS.get(name, name),
+        "model": model_label,
+    }
+    named = frame.assign(
+        **{column: frame[column].map(name) for column, name in names.items() if column in frame}
+    )
+    return named.rename(
+        columns=lambda name: _HEADINGS.get(name, name[0].upper() + name[1:].replace("_", " "))
+    )
+
+
+def ratio_figure(ratios: pd.DataFrame, models: Sequence[str], baseline: str) -> Figure:
+    """A panel for each truth and a row for each model: a tick for each data set's `ratio`, and their median."""
+    truths = ratios.groupby("truth", sort=False)
+    figure, panels = new_figure(1, len(truths), height=1 + 0.27 * len(models), sharey=True, squeeze=False)
+    for axes, (truth, under) in zip(panels.flat, truths, strict=True):
+        shade_rows(axes, [model_label(model) for model in models])
+        for row, model in enumerate(models):
+            each = under.ratio[under.model == model]
+            axes.plot(each, [row] * len(each), "|", color=GREY, markersize=9, markeredgewidth=1)
+            axes.plot(each.median(), row, "o", markersize=6, color=model_colour(model))
+        axes.axvline(1, color=INK, linewidth=0.8, zorder=1)
+        axes.set(xscale="log", title=TRUTH_TITLES[str(truth)])
+        plain_log_ticks(axes.xaxis)
+    figure.supxlabel(f"Overall RMSE as a multiple of {baseline}'s (lower is better)", fontsize=10)
+    return figure
+
+
+def parts_figure(parts: pd.DataFrame, models: Sequence[str]) -> Figure:
+    """Squared bias and variance under one truth, laid end to end, in a panel for each data set."""
+    datasets = parts.groupby("dataset", sort=False)
+    columns = min(len(datasets), 4)
+    rows = ceil(len(datasets) / columns)
+    height = 0.7 + rows * (0.6 + 0.22 * len(models))
+    figure, panels = new_figure(rows, columns, height=height, sharey=True, squeeze=False)
+    for axes in panels.flat[len(datasets) :]:
+        axes.remove()
+    for axes, (dataset, own) in zip(panels.flat, datasets, strict=False):
+        shade_rows(axes, [model_label(model) for model in models])
+        bars = 1000 * own.set_index("model").loc[list(models)].select_dtypes("number")
+        for part, start, colour in (("squared_bias", 0, INK), ("variance", bars.squared_bias, "#bbbbbb")):
+            look = {"color": colour, "label": part.replace("_", " ").capitalize(), "linewidth": 0}
+            whiskers = {"xerr": 2 * bars[f"{part}_mcse"], "error_kw": {"ecolor": GREY, "elinewidth": 0.8}}
+            axes.barh(range(len(models)), bars[part], 0.6, start, **look, **whiskers)
+        axes.set(title=short_title(str(dataset)), xlim=(0, None))
+    figure.supxlabel("Mean squared error × 1,000", fontsize=10)
+    return legend_above(figure, 2)

@@ -1,1 +1,0 @@
-"""Tables and figures of the experiments that go past the two studies."""
