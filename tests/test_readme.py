@@ -1,0 +1,82 @@
+"""The README's findings, each written out afresh from the stored results."""
+
+import pytest
+
+from trueprob import Results, simulate
+from trueprob.paths import project_path
+from trueprob.report import thesis
+from trueprob.studies import pets
+from trueprob.studies.beyond import REAL_DATASETS, convergence_table, tuned_forests
+
+README = " ".join(project_path("README.md").read_text(encoding="utf-8").replace("*", "").split())
+
+
+def spread(ratios, digits=2):
+    assert len(ratios) == 8
+    return f"{ratios.median():.{digits}f} ({ratios.min():.{digits}f} to {ratios.max():.{digits}f})"
+
+
+def rmse(stored):
+    errors = Results(stored).summary().query("measure == 'rmse'")
+    return errors.pivot(index=["truth", "dataset"], columns="model", values="value")
+
+
+@pytest.fixture(scope="module")
+def replication():
+    return simulate("thesis", datasets=REAL_DATASETS)
+
+
+def test_the_contest_of_the_thesiss_models(replication):
+    errors = rmse(replication)
+    lgm, winners = errors.loc["lgm"], errors.loc["tm"].idxmin(axis="columns")
+    nearest = lgm[["tree", "adj_tree", "rf", "adj_rf"]].min(axis="columns")
+    assert f"the default forest has {spread(lgm.rf / lgm.lg, 1)} times the error of logistic" in README
+    assert f"four trees and forests has {spread(nearest / lgm.lg, 1)}." in README
+    forests, regressions = (winners.str.contains(kind).sum() for kind in ("rf", "lg"))
+    assert f"a forest wins on {forests} data sets, and logistic regression on {regressions}." in README
+    assert f"experiment has {min(one.replicates for one in replication):,} replicates" in README
+
+
+def test_more_data_need_not_help():
+    table = convergence_table(simulate("convergence", datasets="marketing", models="rf"))
+    errors = table.query("truth == 'lgm'").set_index("rows").rmse
+    assert f"forest's error from {errors[500]:.3f} to {errors[50_000]:.3f}." in README
+    assert f"the growing samples {table.replicates.min()}." in README
+
+
+def test_the_repaired_forest():
+    models = ["rf", *(f"rf_mean_{size}" for size in (1, 10, 50, 250))]
+    stored = simulate("beyond", datasets=REAL_DATASETS, models=models)
+    errors = rmse([one for one in stored if one.key.model == "rf"] + tuned_forests(stored, "mean", "brier"))
+    ratios = errors.rf_mean_brier / errors.rf
+    assert f"has {spread(ratios['lgm'])} times the default's error under the logistic truth" in README
+    assert f"and {spread(ratios['tm'])} under the tree truth" in README
+
+
+def test_the_stack_under_known_truths():
+    stored = simulate("beyond", datasets=REAL_DATASETS, models=["splines", "boosting", "stack"])
+    errors = rmse(stored)
+    ratios = errors.rdiv(errors["stack"], axis="index")
+    assert (
+        f"{spread(ratios.splines['lgm'])} times the error of penalised splines under the logistic" in README
+    )
+    assert f"{spread(ratios.boosting['tm'])} times that of boosting under the tree truth" in README
+    assert f"the repaired forest and the stack {min(one.replicates for one in stored)}," in README
+
+
+def test_the_score_against_the_thesis(replication):
+    iowa = simulate("thesis", datasets="iowa", models="adj_tree_recovered")
+    strict = thesis.against_print(replication).query("scored").agrees
+    recovered = thesis.against_print(thesis.with_adjusted_tree(replication, iowa), row_medians=True)
+    assert f"{strict.sum()} of {len(strict)} printed means and medians agree" in README
+    assert f"or {recovered.query('scored').agrees.sum()} with two readings" in README
+
+
+def test_the_score_against_zhang():
+    sets = pets.in_totals(pets.by_dataset(simulate("pets")))
+    cells = pets.winner_cells(sets).agreement.value_counts()
+    assert f"within 0.02 of print on {pets.max_aucs(sets).close.sum()} of {len(sets)} data sets" in README
+    assert (
+        f"Of {cells.sum()} winner cells, {cells.exact} are exact, {cells.overlapping} overlap and "
+        f"{cells.contradicting} contradict"
+    ) in README
