@@ -16,26 +16,20 @@
 # ## What consistency needs
 #
 # Take the leaf that holds a point $x$, and suppose for now that the splits were chosen without looking at the
-# outcomes in it. It has $N$ training rows, whose true probabilities $p_1, \dots, p_N$ have the mean $\bar p$. The
-# estimate $\hat p$ is their share of events. Since the outcomes are independent,
-#
-# $$
-# \begin{aligned}
-# E[\hat p] &= \bar p, \\
-# \operatorname{Var}(\hat p) &= \frac{1}{N^2} \sum_i p_i (1 - p_i) \le \frac{1}{4N}.
-# \end{aligned}
-# $$
+# outcomes in it. It has $m$ training rows, whose true probabilities $p_i$ have the mean $\bar p$.
+# {ref}`We saw <leaf-noise>` that its share of events $\hat p$ has the expectation $\bar p$ and the variance
+# $\sum_i p_i (1 - p_i) / m^2$, which is at most $1/(4m)$.
 #
 # If the truth changes by at most $L$ for each unit of distance, and the leaf is at most $h$ across, then every
 # $p_i$ lies within $Lh$ of $p(x)$, and so does $\bar p$. Squared bias and variance add up to
 #
 # $$
-# E\big[(\hat p - p(x))^2\big] \le L^2 h^2 + \frac{1}{4N}.
+# E\big[(\hat p - p(x))^2\big] \le L^2 h^2 + \frac{1}{4m}.
 # $$ (eq-leaf-bound)
 #
-# The error vanishes if leaves **cover ever less ground and yet hold ever more rows**: $h \to 0$ and $N \to \infty$.
+# The error vanishes if leaves **cover ever less ground and yet hold ever more rows**: $h \to 0$ and $m \to \infty$.
 # ({cite:t}`devroye1996`, chapter 6, prove this without assuming a smooth truth.) One way to have both is to put
-# $N = \sqrt n$ of the $n$ training rows in each leaf. The second term then falls like $n^{-1/2}$. So does the first
+# $m = \sqrt n$ of the $n$ training rows in each leaf. The second term then falls like $n^{-1/2}$. So does the first
 # if there are two predictors, since $\sqrt n$ squarish leaves that share a plane are each about $n^{-1/4}$ across.
 # The RMSE should fall like $n^{-1/4}$, and more slowly with more predictors. A correct parametric model
 # achieves $n^{-1/2}$.
@@ -44,10 +38,10 @@
 #
 # - **The leaves stop shrinking.** The default tree keeps a split only if it removes 1% of the root's
 #   misclassifications, and more rows do not lower that bar. So $h$ stalls, and bias remains.
-# - **The leaves never fill.** The default forest splits until its leaves are pure, so $N$ stays small. Only the
+# - **The leaves never fill.** The default forest splits until its leaves are pure, so $m$ stays small. Only the
 #   averaging over trees is left to remove the variance.
-# - **The leaves vote.** As $N$ grows, a leaf's majority settles on 1 if $\bar p > 1/2$, and on 0 if it is less.
-#   The better the leaf, the surer its vote, and the error tends to $\min(p, 1 - p)$.
+# - **The leaves vote.** As $m$ grows, {ref}`a leaf's majority settles <vote-limit>` on 1 if $\bar p > 1/2$, and on
+#   0 if it is less. The better the leaf, the surer its vote, and the error tends to $\min(p, 1 - p)$.
 #
 # Real trees do look at the outcomes when they split, and an upper bound cannot prove a failure. So these are
 # predictions, to be tested.
