@@ -203,16 +203,17 @@ wide_bins = (
 counts = thesis.published("thesis_bin_counts").join(
     wide_bins.rename("Ours"), on=wide_bins.index.names, how="inner"
 )
-counts["Ours (%)"] = 100 * counts.Ours / counts.dataset.map(sizes["Rows used"])
-counts = counts.astype({"rows": "Int64"}).rename(
-    columns={"low": "From", "rows": "Printed", "percent": "Printed (%)"}
-)
-show.table(
-    thesis.labelled(counts[["dataset", "truth", "From", "Ours", "Printed", "Ours (%)", "Printed (%)"]]),
-    "tab-data-counts",
-    "Rows in bins of the true probability 0.05 wide: ours, and those in the text of the thesis's section 3.2.",
-    digits={"From": 2, "Ours (%)": 1, "Printed (%)": 1},
-)
+if not counts.empty:  # A rerun may have none of the three.
+    counts["Ours (%)"] = 100 * counts.Ours / counts.dataset.map(sizes["Rows used"])
+    counts = counts.astype({"rows": "Int64"}).rename(
+        columns={"low": "From", "rows": "Printed", "percent": "Printed (%)"}
+    )
+    show.table(
+        thesis.labelled(counts[["dataset", "truth", "From", "Ours", "Printed", "Ours (%)", "Printed (%)"]]),
+        "tab-data-counts",
+        "Rows in bins of the true probability 0.05 wide: ours, and those in the text of the thesis's section 3.2.",
+        digits={"From": 2, "Ours (%)": 1, "Printed (%)": 1},
+    )
 
 # %% tags=["claims"] active="py"
 gap = (figures.ours - figures.printed).abs().groupby(figures.dataset).max()

@@ -191,9 +191,11 @@ assert set(ratio.loc["tm"].query("rf > 1").index) == {"iowa", "marketing"}
 assert (ratio.loc["lgm"].adj_rf > ratio.loc["lgm"].rf).sum() == 6
 worst = rmse.div(rmse.min(axis="columns"), axis="index").max().sort_values()
 assert list(worst.index[:2]) == ["lg_step", "lg"]
+behind = rmse.sub(rmse.min(axis="columns"), axis="index").max() / 1000
+assert behind.idxmin() == "adj_tree" and behind.min() > 0.1
 excess = (rmse.rf - rmse.lg).groupby("truth").median() / 1000
 assert excess.lgm > -2 * excess.tm > 0
-show.glue(step_worst=worst.lg_step, lg_worst=worst.lg, others_worst=worst.iloc[2])
+show.glue(step_worst=worst.lg_step, others_worst=worst.iloc[2])
 show.glue(gain=-excess.tm, loss=excess.lgm)
 show.glue(nearest=nearest.median(), nearest_low=nearest.min(), nearest_high=nearest.max())
 show.glue(rf_tm=spans.Median["tm", "rf"], rf_lgm=spans.Median["lgm", "rf"])
@@ -212,9 +214,10 @@ show.glue(rf_tm=spans.Median["tm", "rf"], rf_lgm=spans.Median["lgm", "rf"])
 # and if it is logistic, {glue:text}`rf_lgm:.1f` times. Ratios favour LG, whose error is small when it is right, but
 # differences point the same way: a median gain of {glue:text}`gain:.2f` against a loss of {glue:text}`loss:.2f`.
 #
-# None of the six is safe. At its worst, LG Step has {glue:text}`step_worst:.1f` times the error of the best model in
-# the scenario, and LG {glue:text}`lg_worst:.1f` times; every tree and forest reaches {glue:text}`others_worst:.1f` or
-# more. {doc}`/beyond/guide` looks for something better.
+# Yet none of the six is safe. Each is more than 0.1 behind the best model in some scenario. Measured that way, Adj Tree
+# has the mildest worst case. Measured by ratio, LG Step has, with {glue:text}`step_worst:.1f` times the best model's
+# error, where every tree and forest reaches {glue:text}`others_worst:.1f` or more. {doc}`/beyond/guide` looks for
+# something better.
 
 # %% [markdown]
 # ## What this design cannot say

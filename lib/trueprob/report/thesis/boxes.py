@@ -102,6 +102,7 @@ def _draw(ax: Axes, boxes: pd.DataFrame, positions: Any, widths: Any) -> None:
     corners = np.transpose(
         [[left, boxes.q1], [right, boxes.q1], [right, boxes.q3], [left, boxes.q3]], (2, 0, 1)
     )
-    ax.add_collection(PolyCollection(corners, facecolors=fills, edgecolors=colours, linewidths=0.7, zorder=3))
+    shapes = PolyCollection(list(corners), facecolors=fills, edgecolors=colours, linewidths=0.7, zorder=3)
+    ax.add_collection(shapes)
     half = np.maximum(widths, 0.02) / 2
     ax.hlines(boxes["median"], positions - half, positions + half, colors=INK, linewidth=1.1, zorder=4)

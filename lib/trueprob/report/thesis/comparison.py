@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from trueprob.data.published import printed_as, published
 from trueprob.report.style import INK, model_label, new_figure
-from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, names_of, short_title
+from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, short_title
 from trueprob.runs import Result
 from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
 
@@ -49,7 +49,10 @@ def against_print(results: Sequence[Result], *, row_medians: bool = False) -> pd
 def with_adjusted_tree(results: Sequence[Result], trees: Sequence[Result]) -> list[Result]:
     """The results with `trees` in the place of Adj Tree, in the scenarios that they cover."""
     stand_ins = {(tree.key.dataset, tree.key.truth, "adj_tree"): tree.arrays for tree in trees}
-    return [replace(one, arrays=stand_ins.get(tuple(names_of(one).values()), one.arrays)) for one in results]
+    return [
+        replace(one, arrays=stand_ins.get((one.key.dataset, one.key.truth, one.key.model), one.arrays))
+        for one in results
+    ]
 
 
 def difference_map(cells: pd.DataFrame) -> Figure:
