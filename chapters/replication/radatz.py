@@ -347,7 +347,13 @@ printed = thesis.published("thesis_bias_rmse").query(
     "truth == 'tm' and measure == 'rmse' and statistic == 'median'"
 )
 printed = printed.pivot(index="dataset", columns="model", values="value_x1000")[LOGISTIC + TREES + FORESTS]
-pd.DataFrame({"All nine": printed.mean(), "Without the census": printed.drop("census").mean()}).T.round(1)
+means = pd.DataFrame({"All nine": printed.mean(), "Without the census": printed.drop("census").mean()})
+show.table(
+    thesis.labelled(means.reset_index()),
+    "tab-radatz-printed-tree-truth",
+    "The thesis's own median RMSEs under the TM, times 1,000, averaged over data sets.",
+    digits=1,
+)
 
 # %% [markdown]
 # Plain LG's lead over Adj Tree was less than 0.001, and it came from the one data set whose truth is not a tree.
