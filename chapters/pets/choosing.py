@@ -210,7 +210,8 @@ assert abs(jittered["auc"].mean() - plain.auc) < 3 * jittered["auc"].sem()
 
 # %% [markdown] tags=["exercise"]
 # We argued that the {ref}`paired intervals <pets-tests>` should be about twice as wide. Count again the wins,
-# losses and ties of CFT against C4.4 on AUC, with the width doubled. Does CFT's lead survive?
+# losses and ties of CFT against C4.4 on AUC, on this chapter's data sets, with the width doubled. Does CFT's
+# lead survive?
 
 
 # %% tags=["solution"]

@@ -25,11 +25,11 @@ import pandas as pd
 
 from trueprob import simulate
 from trueprob.book import show
+from trueprob.data.published import published
 from trueprob.measures.comparisons import error_bar_test, half_width, paired_test
 from trueprob.report.pets import HEADINGS, curves_figure, reliability_figure
 from trueprob.report.style import new_figure, shade_rows
 from trueprob.studies import pets
-from trueprob.studies.published import published
 
 # %%
 # The paper's study, and with it the random trees that leave small nodes unsplit.

@@ -154,7 +154,7 @@ assert set(wrong["dataset"]) == {"Spam", "Pima", "Liver"}
 # {numref}`tab-zhang-conjectures`. Leads that hold are bold.
 #
 # (zhang-conjecture-1)=
-# ### 1. RDT ranks better than bagging
+# ### Conjecture 1: RDT ranks better than bagging
 
 
 # %% tags=["setup"]
@@ -203,7 +203,7 @@ assert recovered.lead[1].item() < 0 and abs(recovered.lead[1].item()) < 5.6 - 3.
 
 # %% [markdown]
 # (zhang-conjecture-2)=
-# ### 2. The data decides the better ensemble
+# ### Conjecture 2: the data decides the better ensemble
 #
 # The paper gives separable data with categorical columns to bagging, and everything else to RDT, on all three
 # measures.
@@ -236,7 +236,7 @@ assert (default.sets[2, "low"] == 4).all() and (regrouped.sets[2, "low"] == 5).a
 
 # %% [markdown]
 # (zhang-conjecture-3)=
-# ### 3. Categories hurt RDT
+# ### Conjecture 3: categories hurt RDT
 #
 # The paper expects RDT to suffer on separable data whose columns are all categorical. We take that to mean that
 # it loses to bagging there.
@@ -260,7 +260,7 @@ assert chosen == ["Chess", "HouseVote", "Tic"]
 
 # %% [markdown]
 # (zhang-conjecture-4)=
-# ### 4. CFT is the best single tree
+# ### Conjecture 4: CFT is the best single tree
 #
 # The claim is for ranking on all data, and for squared error and the error rate on noisy data.
 

@@ -4,13 +4,13 @@ import pandas as pd
 import pytest
 
 from trueprob import simulate
+from trueprob.data.published import published
 from trueprob.errors import InputError
 from trueprob.paths import project_path
 from trueprob.studies import pets
 from trueprob.studies.pets import scoring
 from trueprob.studies.pets.conjectures import evidence, verdicts
 from trueprob.studies.pets.curves import by_dataset, in_totals
-from trueprob.studies.published import published
 
 
 @pytest.fixture(scope="module")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from trueprob.data.published import published
 from trueprob.measures.comparisons import half_width
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.recommendation import choose_algorithm
 from trueprob.studies.pets.tables import CELLS
 from trueprob.studies.pets.variants import ALGORITHMS, FAMILIES, METRICS
-from trueprob.studies.published import published
 
 AUC_TOLERANCE = 0.02
 

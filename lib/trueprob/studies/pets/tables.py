@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trueprob.data.published import published
 from trueprob.measures.comparisons import Runs, paired_test
 from trueprob.studies.pets.curves import Curves
 from trueprob.studies.pets.samples import SIZES
 from trueprob.studies.pets.variants import FAMILIES, METRICS, PAPER_VARIANTS
-from trueprob.studies.published import published
 
 CELLS = {f"{metric}_{family}": (metric, family) for metric in METRICS for family in FAMILIES}
 OUTCOMES = ["wins", "losses", "ties"]

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from trueprob.data.published import published
 from trueprob.errors import require_known
 from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
 from trueprob.estimators.multiway import MultiwayTrees
-from trueprob.studies.published import published
 
 METRICS = ("auc", "mse", "error")
 FAMILIES = {"single": ("C4.5", "C4.4", "CFT"), "ensemble": ("RDT", "BaggingPET")}
