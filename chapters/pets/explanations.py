@@ -365,4 +365,5 @@ assert (two.Loss + two.Margin)["RDT"] < 5.7 and (two.Loss + two.Margin)["Bagging
 # at {glue:text}`overtaken` of the ten sizes.
 #
 # So it is columns with very few values that hurt RDT, more than categories as such. The experiment does not
-# show *why*. Neither we nor the paper measured how alike the trees are, and it is one data set.
+# show *why*. The paper appeals to {ref}`Breiman's bound <strength-and-correlation>`, by which an ensemble of
+# similar trees may err more. But neither we nor the paper measured how alike the trees are, and it is one data set.

@@ -84,11 +84,13 @@ show.figure(
 far = aucs[~aucs["close"]]
 show.glue(close=aucs["close"].sum(), sets=len(sets))
 assert set(far.index) == {"Sonar", "Liver"} and (far["difference"].abs() < far["margin"]).all()
+assert 0 < aucs.query("abs(difference) > margin")["difference"].abs().max() < 0.0105
 
 # %% [markdown] tags=["commentary"]
 # The two data sets outside the band of {numref}`fig-zhang-score-auc`, Sonar and Liver, are small, and in both
-# our interval includes the printed value. So we have no evidence of a real discrepancy. Spectf's agreement
-# should be discounted, since we chose between its two files by the printed value.
+# our interval includes the printed value. So neither is evidence of a real discrepancy. A few narrow intervals
+# inside the band miss it, but by about 0.01 at most, and most printed values have only two decimals. Spectf's
+# agreement should be discounted, since we chose between its two files by the printed value.
 
 # %% [markdown]
 # ## The winners
@@ -151,7 +153,7 @@ assert set(wrong["dataset"]) == {"Spam", "Pima", "Liver"}
 #
 # In the tables, high and low refer to separability, brackets count the data sets, and Bag is BaggingPET.
 # Mushroom counts only under "all". The last two columns give the lead under the other two treatments of
-# {numref}`tab-zhang-conjectures`. Leads that hold are bold.
+# {numref}`tab-zhang-conjectures`, whose groups can differ from the default ones. Leads that hold are bold.
 #
 # (zhang-conjecture-1)=
 # ### Conjecture 1: RDT ranks better than bagging
@@ -188,7 +190,7 @@ default, regrouped, recovered = (
 show.glue(**{f"first_{name}": recovered.loc[1, name].item() for name in ("wins", "losses", "ties")})
 expected = ["not supported", "partly supported", "supported", "partly supported"]
 assert all(verdicts[name].tolist() == expected for name in evidence)
-assert recovered.lead[1].item() < 0 and abs(recovered.lead[1].item()) < 5.6 - 3.2
+assert recovered.lead[1].item() <= -1 and abs(recovered.lead[1].item()) < 5.6 - 3.2
 
 # %% [markdown] tags=["commentary"]
 # **Not supported.** The paper's record is 5.6 wins, 3.2 losses and 9.2 ties. Our default RDT loses more often
@@ -197,9 +199,10 @@ assert recovered.lead[1].item() < 0 and abs(recovered.lead[1].item()) < 5.6 - 3.
 # comes close to that table, and whose record is {glue:text}`first_wins:.1f` wins, {glue:text}`first_losses:.1f`
 # losses and {glue:text}`first_ties:.1f` ties.
 #
-# We do not claim the opposite. The paper's lead is only two or three data sets in eighteen, and the recovered
-# RDT trails by less than that. {ref}`Data set by data set <pets-ranking>`, each ensemble ranks better on some
-# kinds of data, and neither does so overall.
+# By the letter of our rule, the opposite claim would hold. We do not make it. The paper's lead is only two or
+# three data sets in eighteen, the recovered RDT trails by less than that, and it may still differ from the
+# paper's program. {ref}`Data set by data set <pets-ranking>`, each ensemble ranks better on some kinds of data,
+# so the overall count depends on which kinds were collected.
 
 # %% [markdown]
 # (zhang-conjecture-2)=
