@@ -41,15 +41,16 @@ run = {"replicates": replicates, "seed": seed, "jobs": 1}  # for long runs, drop
 # given indicator columns for the categories, and its gaps are filled. A pipeline gets the DataFrame as it is.
 # Either is copied and seeded afresh in each replicate.
 #
-# Ours is a logistic regression whose coefficients are shrunk towards zero. We enter it against plain logistic
-# regression (LG) and a forest with R's defaults (RF), on German credit under the book's logistic truth, the LGM.
+# Ours is scikit-learn's logistic regression, which by default shrinks its coefficients towards zero. We enter it
+# against plain logistic regression (LG) and a forest with R's defaults (RF), on German credit under the book's
+# logistic truth, the LGM.
 
 # %%
 columns = make_column_transformer(
     (StandardScaler(), make_column_selector(dtype_include="number")),
     remainder=OneHotEncoder(handle_unknown="ignore"),
 )
-shrunk = make_pipeline(columns, LogisticRegression(C=0.2))
+shrunk = make_pipeline(columns, LogisticRegression())
 
 entered = experiment("german", truths="lgm", models={"shrunk": shrunk, "LG": "lg", "RF": "rf"}, **run)
 against_lg = entered.compare("LG").query("measure == 'rmse'")
@@ -78,7 +79,7 @@ assert ratio.ratio["shrunk"] < 1 - 2 * ratio.ratio_mcse["shrunk"] and ratio.rati
 
 # %% [markdown] tags=["commentary"]
 # Shrinking takes {glue:text}`saved:.0%` off the error ({numref}`tab-own-model`), although LG has the right
-# equation. With dozens of coefficients to estimate from 800 rows, a little bias buys a large fall in variance.
+# equation. With dozens of coefficients to estimate from 800 rows, a little bias buys a larger fall in variance.
 
 # %% [markdown]
 # ## Your table and your truth
