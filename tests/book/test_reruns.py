@@ -25,7 +25,7 @@ def other_parameters(chapter):
     of_zhang = (
         "pets/" in chapter.location or chapter.name == "zhang" or defaults.get("dataset") in PETS_DATASETS
     )
-    datasets = small if of_zhang else ["german"]
+    datasets = small if of_zhang else ["circle" if chapter.name == "consistency" else "german"]
     wanted = {"dataset": datasets[0], "datasets": datasets, "curve_datasets": small}
     wanted |= {"replicates": 2, "draws": 1, "seed": 7}
     return {name: value for name, value in wanted.items() if name in defaults}
