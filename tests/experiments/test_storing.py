@@ -84,7 +84,7 @@ def test_a_result_is_reused_only_for_the_same_table_truth_and_parameters(run, ta
         run(**same | {"models": LogisticRegression(), "data": table.copy(), "replicates": 1})
     )
     changes = [
-        {"models": LogisticRegression(C=2)},
+        {"models": LogisticRegression(fit_intercept=False)},
         {"data": table.assign(gappy=0.0)},
         {"truths": {"mine": 0.3}},
     ]
