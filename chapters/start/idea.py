@@ -117,7 +117,11 @@ from trueprob import experiment
 results = experiment(
     X,
     truths={"logistic": truth},
-    models={"forest": RandomForestClassifier(), "logistic regression": "lg", "constant": "constant"},
+    models={
+        "forest": RandomForestClassifier(),
+        "logistic regression": "lg",
+        "constant": "constant",
+    },
     replicates=replicates,
     seed=seed,
     jobs=1,  # too little work to share between cores

@@ -32,7 +32,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from trueprob import experiment, load_dataset
 from trueprob.estimators import CartTree, Forest
 
-run = {"replicates": replicates, "seed": seed, "jobs": 1}  # for long runs, drop jobs to use every core
+# For long runs, drop jobs to use every core.
+run = {"replicates": replicates, "seed": seed, "jobs": 1}
 
 # %% [markdown]
 # ## Your model
@@ -52,7 +53,8 @@ columns = make_column_transformer(
 )
 shrunk = make_pipeline(columns, LogisticRegression())
 
-entered = experiment("german", truths="lgm", models={"shrunk": shrunk, "LG": "lg", "RF": "rf"}, **run)
+entrants = {"shrunk": shrunk, "LG": "lg", "RF": "rf"}
+entered = experiment("german", truths="lgm", models=entrants, **run)
 against_lg = entered.compare("LG").query("measure == 'rmse'")
 
 # %% tags=["setup"]
@@ -109,7 +111,8 @@ def rule(X: pd.DataFrame) -> np.ndarray:
 truths = {"logistic": "lgm", "rule": rule, "small tree": CartTree(maxdepth=3, cp=-1)}
 models = {"LG": "lg", "forest": Forest(ntree=100, nodesize=25, leaf="mean")}
 
-planted = experiment({"patients": patients}, target="diabetes", truths=truths, models=models, **run)
+data = {"patients": patients}
+planted = experiment(data, target="diabetes", truths=truths, models=models, **run)
 rmse = planted.summary().query("measure == 'rmse'")
 
 # %% tags=["setup"]
@@ -141,7 +144,7 @@ assert (
 
 # %%
 curves = experiment(
-    {"patients": patients},
+    data,
     target="diabetes",
     truths={"logistic": "lgm", "rule": rule},
     models=models,
@@ -172,7 +175,13 @@ assert 0.4 < left["logistic", "LG"] < 0.6 and left["rule", "LG"] > 0.93 and left
 # replicate deals afresh. There is no RMSE now, so the {term}`Brier score` takes its place.
 
 # %%
-observed = experiment({"patients": patients}, target="diabetes", truths="observed", models=models, **run)
+observed = experiment(
+    data,
+    target="diabetes",
+    truths="observed",
+    models=models,
+    **run,
+)
 scores = observed.summary().query("measure in ['brier', 'auc', 'slope']")
 
 # %% tags=["setup"]
