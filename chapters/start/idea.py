@@ -170,5 +170,5 @@ assert value.auc["forest"] - 0.5 > 2 * (value.auc[rival] - value.auc["forest"]) 
 #
 # The rest of the book removes these objections in turn. {doc}`/background/literature` explains where a forest's
 # error comes from. {doc}`The thesis that we replicate </thesis/design>` plants a tree as well as an equation, in
-# nine tables. {doc}`/beyond/repairs` looks for better settings, and {doc}`/beyond/crossover` varies the size.
+# nine tables. {doc}`/beyond/repairs` looks for better settings, and {doc}`/beyond/consistency` varies the size.
 # But first, {doc}`own` hands the experiment over to you.

@@ -213,7 +213,7 @@ assert brier.max() - brier.min() < 0.005
 # %% [markdown]
 # The two kinds of evidence need each other. Real outcomes compare models under the one truth that matters, but do
 # not measure their error. A planted truth measures it exactly, in a world that we made up. Trust a model that does
-# well in both. {doc}`/your_data/audit` runs both on a file of yours and writes a report, and {doc}`/manual/api`
+# well in both. {doc}`/your_data/audit` runs both on a file of yours and writes a report, and {doc}`/manual/experiment`
 # lists the other options of `experiment`, such as keeping results on disk.
 #
 # ## Exercises
