@@ -30,12 +30,13 @@ seed = 1
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from sklearn.base import BaseEstimator
 
 from trueprob.book import show
 from trueprob.errors import require_whole
 from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
-from trueprob.report.pets import trees_figure
-from trueprob.report.style import model_colour, new_figure
+from trueprob.report.style import GREY, INK, model_colour, new_figure
 
 seed = require_whole("seed", seed, minimum=0)
 
@@ -52,14 +53,64 @@ models = {
 }
 
 # %% tags=["setup"]
+BOX = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}
+
+
+def draw_tree(axes: Axes, model: BaseEstimator) -> None:
+    tree, leaves, depths = model.trees_[0], [], [0]
+
+    def place(node: np.void, depth: int) -> float:
+        children = tree[node["first_child"] : node["first_child"] + node["branches"]]
+        tested = model.columns_[node["column"]].name
+        positions = [place(child, depth + 1) for child in children]
+        if positions:
+            here = float(np.mean(positions))
+            for position, label in zip(positions, branch_labels(model, node), strict=True):
+                axes.plot([here, position], [-depth, -depth - 1], color=GREY, linewidth=0.9)
+                side = "right" if position < here else "left"
+                axes.text(
+                    (here + position) / 2,
+                    -depth - 0.58,
+                    f" {label} ",
+                    ha=side,
+                    fontsize=8,
+                )
+        else:
+            leaves.append(node)
+            here = len(leaves)
+        depths.append(depth)
+        counts = f"{node['events']:g}/{node['events'] + node['others']:g}"
+        box = BOX | {"facecolor": "white" if positions else "#e8e8e8"}
+        counts += f"\n{tested}?" if positions else ""
+        axes.text(here, -depth, counts, ha="center", va="center", bbox=box, fontsize=8.5)
+        return here
+
+    place(tree[0], 0)
+    middle = (len(leaves) + 1) / 2
+    reach = max(2.3, middle)
+    axes.set(xlim=(middle - reach, middle + reach), ylim=(-max(2, *depths) - 0.4, 0.45))
+    axes.set_axis_off()
+
+
+def branch_labels(model: BaseEstimator, node: np.void) -> list[str]:
+    levels = model.columns_[node["column"]].levels
+    return (
+        [str(level) for level in levels] if levels else [f"{sign} {node['threshold']:.3g}" for sign in "≤>"]
+    )
+
+
 titles = {
     "C4.5": "C4.5: collapsed and pruned",
     "C4.4": "C4.4: as grown",
     "CFT": "The tree under CFT: collapsed only",
     "RDT": "One of RDT's trees",
 }
+figure, panels = new_figure(2, 2, height=5.4)
+for axes, (name, title) in zip(panels.flat, titles.items(), strict=True):
+    draw_tree(axes, models[name])
+    axes.set_title(title)
 show.figure(
-    trees_figure({title: models[name] for name, title in titles.items()}),
+    figure,
     "fig-pets-trees",
     "Four trees on the same twenty synthetic rows. Each node shows defaults / borrowers.",
     alt="Four small tree diagrams that split on home and age, the pruned one being the smallest.",

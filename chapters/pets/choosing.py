@@ -19,6 +19,7 @@ seed = 1
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from sklearn.model_selection import train_test_split
 
 from trueprob import load_dataset, recommend_tree, simulate
@@ -26,9 +27,51 @@ from trueprob.book import show
 from trueprob.estimators import C45Tree, ConfusionFactorTree
 from trueprob.measures.comparisons import half_width
 from trueprob.measures.scores import score
-from trueprob.report.pets import HEADINGS, choice_figure
-from trueprob.report.style import new_figure
+from trueprob.report.pets import HEADINGS
+from trueprob.report.style import GREY, INK, model_colour, new_figure
 from trueprob.studies import pets
+from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
+
+BOX = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": INK, "linewidth": 0.8}
+
+
+def choice_figure() -> Figure:
+    """The rule as a flow chart. Its ends come from the function that applies it."""
+    figure, axes = new_figure(height=4)
+    high, low = HIGH_SEPARABILITY, 0.5
+    questions = {
+        (4.4, 3): "Estimate the AUC that RDT or bagging\nreaches, from the training rows",
+        (1.4, 2): "Ensemble or\nsingle tree?",
+        (7, 2): "Ensemble or\nsingle tree?",
+        (5.1, 1): "Any categorical\ncolumn?",
+        (8.9, 1): "Which\nmeasure?",
+    }
+    ends = {
+        (0.5, 0): choose_algorithm(low, False, "auc", ensemble=True),
+        (2.3, 0): choose_algorithm(low, False, "auc", ensemble=False),
+        (4.2, 0): choose_algorithm(high, True, "auc", ensemble=True),
+        (6, 0): choose_algorithm(high, False, "auc", ensemble=True),
+        (8, 0): choose_algorithm(high, False, "auc", ensemble=False),
+        (9.8, 0): choose_algorithm(high, False, "mse", ensemble=False),
+    }
+    start, noisy, clear, columns, measure = questions
+    sources = [start, start, clear, clear, noisy, noisy, columns, columns, measure, measure]
+    answers = [f"below {high}", f"{high} or more", "ensemble", "single", "ensemble", "single"]
+    answers += ["yes", "no", "AUC", "MSE, error"]
+    centred = {"ha": "center", "va": "center"}
+    for source, target, answer in zip(sources, [noisy, clear, columns, measure, *ends], answers, strict=True):
+        axes.plot(*zip(source, target, strict=True), color=GREY, linewidth=1)
+        x, y = np.mean([source, target], axis=0)
+        axes.text(x, y, answer, style="italic", fontsize=8, backgroundcolor="white", **centred)
+    for position, question in questions.items():
+        axes.text(*position, question, bbox=BOX, fontsize=9, **centred)
+    for position, algorithm in ends.items():
+        box = BOX | {"edgecolor": model_colour(algorithm), "linewidth": 2}
+        axes.text(*position, algorithm, bbox=box, weight="bold", fontsize=9, **centred)
+    axes.set(xlim=(-0.2, 10.5), ylim=(-0.25, 3.3))
+    axes.set_axis_off()
+    return figure
+
 
 show.figure(
     choice_figure(),

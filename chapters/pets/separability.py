@@ -30,11 +30,44 @@
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from scipy.special import expit
+from scipy.stats import norm
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from trueprob.book import show
-from trueprob.report.pets import separability_figure
+from trueprob.report.style import GREY, INK, new_figure
+
+SIGNAL, NOISE = "#882255", GREY
+
+
+def separability_figure(distances: list[float]) -> Figure:
+    """For a weak and a strong signal, the two classes' scores with a threshold halfway; and the ROC curves."""
+    figure, (*panels, roc) = new_figure(1, 3, height=2.9)
+    scores = np.linspace(-4, 7, 441)
+    for axes, distance, name, style in zip(panels, distances, ("Weak", "Strong"), ("--", "-"), strict=True):
+        cut = distance / 2
+        for mean, colour, label in ((0, NOISE, "Noise"), (distance, SIGNAL, "Signal")):
+            density = norm.pdf(scores, mean)
+            wrong = scores <= cut if mean else scores >= cut
+            axes.plot(scores, density, color=colour)
+            axes.fill_between(scores, density, where=wrong, color=colour, alpha=0.45, linewidth=0)
+            axes.text(mean, 0.41, label, color=colour, ha="left" if mean else "right")
+        axes.axvline(cut, color=INK, linewidth=0.8, linestyle=":")
+        axes.set(title=f"{name} signal", xlabel="Score", ylabel="Density", ylim=(0, 0.46), yticks=[])
+        label = f"{name}: AUC {norm.cdf(distance / np.sqrt(2)):.2f}"
+        roc.plot(norm.cdf(-scores), norm.cdf(distance - scores), style, color=INK, label=label)
+        roc.plot(norm.cdf(-cut), norm.cdf(cut), "o", color=INK)
+    pointer = {"arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "color": INK}, "fontsize": 8}
+    panels[1].annotate("Misses", (distances[1] / 2 - 0.3, 0.03), (-4.3, 0.12), **pointer)
+    panels[1].annotate("False\nalarms", (distances[1] / 2 + 0.3, 0.03), (5, 0.12), **pointer)
+    roc.plot([0, 1], [0, 1], color=GREY, linewidth=0.6, label="Guessing: AUC 0.5")
+    roc.set(title="ROC curves", xlabel="False alarm rate", ylabel="Hit rate")
+    roc.legend(
+        loc="lower right", fontsize=7.5, handlelength=1.5, frameon=True, edgecolor="none", framealpha=1
+    )
+    return figure
+
 
 weak, strong = 1, 3
 show.figure(
@@ -86,8 +119,6 @@ scores = pd.DataFrame(
 show.table(scores, "tab-pets-same-order", "Three sets of estimates in the same order, on synthetic rows.")
 
 # %% tags=["numbers"]
-from scipy.stats import norm
-
 show.glue(distance=np.sqrt(2) * norm.ppf(0.9))
 
 # %% tags=["claims"] active="py"
