@@ -141,8 +141,8 @@ _LOGISTIC = {
     "lg_step_3": Model(StepwiseLogistic, _third_order, cost=50),
     "lg_step_all": Model.fixed(StepwiseLogistic, cost=10, interactions=True),
     "lg_imputed": Model(_imputed_logistic),
-    "ridge": Model(RidgeLogistic, cost=3),
-    "splines": Model(SplineLogistic, cost=10),
+    "ridge": Model(RidgeLogistic, version=2, cost=3),
+    "splines": Model(SplineLogistic, version=2, cost=10),
 }
 _TREES = {
     "tree": Model(CartTree),

@@ -29,14 +29,17 @@ ENTRANTS = (
     *("rf_regression", "rf_laplace", "rf_honest", "rf_platt", "rf_isotonic"),
     *map(tree_name, LEAF_SIZES),
     *ZHANGS_FIVE,
-    *("lg_step_3", "splines", "boosting", "stack"),
+    *("lg_step_3", "ridge", "splines", "boosting", "stack"),
 )
 MEANINGS = {"rf": "rf_vote_1"}
 """Here the thesis's forest also gives out-of-bag estimates."""
 
 NEW_TRUTHS = tuple(SURFACE_TRUTHS)
 WITH_NEW_TRUTHS = ("german", "marketing", "churn")
-UNDER_NEW_TRUTHS = ("constant", "lg", "lg_step", "splines", "tree", "rf", "rf_mean_50", "boosting", "stack")
+UNDER_NEW_TRUTHS = (
+    *("constant", "lg", "lg_step", "ridge", "splines"),
+    *("tree", "rf", "rf_mean_50", "boosting", "stack"),
+)
 WITH_THIRD_ORDER = ("census", "iowa", "marketing", "churn")
 """These have few numeric columns for their rows. On German credit one such search takes minutes."""
 
