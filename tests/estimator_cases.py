@@ -21,7 +21,7 @@ EVERY = {
 }
 """Those that reject missing values are inside `Imputed`."""
 
-HOLDING_OUT = ["RidgeLogistic", "SplineLogistic"]
+HOLDING_OUT = ["RidgeLogistic", "SplineLogistic", "Boosting", "StackedProbability"]
 """Those of them that tune themselves on held-out rows. Each gets the tests of weights, groups and routing."""
 
 

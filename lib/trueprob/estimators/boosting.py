@@ -1,32 +1,61 @@
-"""scikit-learn's histogram gradient boosting, stopped by cross-validation."""
+"""Gradient boosting of symmetric trees, stopped by cross-validation."""
 
-from itertools import islice
-from typing import Any
+from math import ceil, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
-from sklearn.ensemble import HistGradientBoostingClassifier
+from scipy.special import expit, logit
 from sklearn.utils import check_random_state
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import GroupedClassifier
+from trueprob.estimators.binning import Binning, Factor, with_scores
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.levels import frequent_levels, positions_among
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.imputed import Imputation
+from trueprob.estimators.kernels.symmetric_trees import Binned, Bytes, Floats, Trees, add_trees, grow_trees
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.wrapper import Rows, stratified_folds
 
-FOLDS = 3
-LEVELS_PER_FEATURE = 253
-"""scikit-learn allows 255 categories. We need one for all other levels and one for missing values."""
-MOST_LEVELS = 8 * LEVELS_PER_FEATURE
-MIN_LEVEL_ROWS = 10
-"""scikit-learn gives no side of its own to a level with fewer rows than about this."""
+FEWEST_FOLDS = 3
+"""Also the fewest rows of a class. With two folds, a training part could not score its own levels."""
+MOST_TRIED = 14
+STEP = 10
+"""Rounds between one look at the held-out loss and the next."""
+MOST_STEPS = 100
+LEAST_GAIN = 0.1
+"""A smaller rise in the held-out log likelihood is no improvement."""
 
 
-class Boosting(BinaryClassifier):
+class _Plan(NamedTuple):
+    folds: int
+    depth: int
+    rate: float
+
+
+def _plan(rows: int) -> _Plan:
+    """A large table can bear deeper trees, and loses little by fewer folds and longer steps."""
+    return _Plan(
+        folds=5 if rows < 10_000 else FEWEST_FOLDS,
+        depth=int(np.clip(np.log2(rows) - 5, 4, 6)),
+        rate=float(np.clip(0.08 * sqrt(rows / 7000), 0.08, 0.3)),
+    )
+
+
+class _Model(NamedTuple):
+    """One fold's first log odds, the scores of its wide factors' levels, and its trees, step by step."""
+
+    start: float
+    scores: list[Bytes]
+    steps: list[Trees]
+
+
+class Boosting(GroupedClassifier):
     """Gradient-boosted trees on the log loss, with nothing to tune.
 
     One model is fitted to each training part of a cross-validation. All are cut at the number of rounds with
-    the least held-out loss, and their log odds are averaged. Factors and missing values are split natively.
+    the least held-out loss, and their log odds are averaged. Missing values are filled as `Imputed` fills them.
+
+    A weight multiplies its row's loss, and only the weights' ratios matter. A subject stays in one fold.
 
     Attributes:
         rounds_: The number of rounds chosen; 0 when there is too little to learn from.
@@ -36,81 +65,85 @@ class Boosting(BinaryClassifier):
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        random = check_random_state(self.random_state)
-        self._share = float(events.mean())
-        self._models: list[HistGradientBoostingClassifier] = []
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+        random, plan = check_random_state(self.random_state), _plan(len(events))
+        self._share = sampling.mean(events)
         self.rounds_, self.held_out_ = 0, np.full(len(events), self._share)
-        if np.bincount(events, minlength=2).min() < FOLDS:
+        parts = [held for _, held in stratified_folds(events, plan.folds, random, sampling.groups)]
+        if min(len(parts), *np.bincount(events, minlength=2)) < FEWEST_FOLDS:
             return
-        self._sources = _sources(table)
-        features = self._features(table)
-        folds = stratified_folds(events, FOLDS, random)
-        for training, held in folds:
-            model = HistGradientBoostingClassifier(
-                **_settings(len(events)),
-                categorical_features=[levels is not None for _, levels in self._sources],
-                random_state=random.randint(2**31),
-            )
-            known = features[training]
-            known[:, np.isnan(known).all(axis=0)] = 0  # scikit-learn cannot bin an empty column.
-            self._models.append(model.fit(known, events[training], X_val=features[held], y_val=events[held]))
-        self.rounds_ = _best_rounds([model.validation_score_ for model in self._models])
-        for model, (_, held) in zip(self._models, folds, strict=True):
-            if self.rounds_:
-                self.held_out_[held] = expit(self._log_odds(model, features[held]))
+        self._imputation = Imputation.learn(table)
+        complete = self._imputation.apply(table)
+        self._binning = Binning(complete)
+        binned, factors = self._binning.apply(complete)
+        weights = sampling.relative_weights(len(events))
+        folds = [
+            _Fold(binned, factors, events, weights, [part for part in parts if part is not held], held)
+            for held in parts
+        ]
+        log_odds = np.full(len(events), logit(self._share))
+        least, best = np.inf, 0
+        for step in range(MOST_STEPS + 1):
+            loss = weights @ np.logaddexp(0, (1 - 2 * events) * log_odds)
+            if loss < least - LEAST_GAIN:
+                least, best, self.held_out_ = loss, step, expit(log_odds)
+            if step == MOST_STEPS or step - best >= 2 + best // 8:
+                break
+            for fold, held in zip(folds, parts, strict=True):
+                log_odds[held] = fold.advance(plan, random)
+        self.rounds_ = STEP * best
+        self._models = [fold.model._replace(steps=fold.model.steps[:best]) for fold in folds]
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         if not self.rounds_:
             return np.full(len(table), self._share)
-        features = self._features(table)
-        return expit(np.mean([self._log_odds(model, features) for model in self._models], axis=0))
-
-    def _log_odds(
-        self, model: HistGradientBoostingClassifier, features: NDArray[np.float64]
-    ) -> NDArray[np.float64]:
-        stages = model.staged_decision_function(features)
-        return next(islice(stages, min(self.rounds_, model.n_iter_) - 1, None)).ravel()
-
-    def _features(self, table: Encoded) -> NDArray[np.float64]:
-        features = table.values[:, [position for position, _ in self._sources]]
-        for values, (_, levels) in zip(features.T, self._sources, strict=True):
-            if levels is not None:
-                values[:] = np.where(np.isnan(values), np.nan, positions_among(levels, values))
-        return features
+        binned, factors = self._binning.apply(self._imputation.apply(table))
+        log_odds = np.zeros(len(table))
+        for model in self._models:
+            scored = [scores[factor.levels] for scores, factor in zip(model.scores, factors, strict=True)]
+            features = with_scores(binned, scored)
+            log_odds += model.start
+            for trees in model.steps:
+                add_trees(features, trees, log_odds)
+        return expit(log_odds / len(self._models))
 
 
-def _settings(rows: int) -> dict[str, Any]:
-    return {
-        "learning_rate": 0.1,
-        "max_iter": 1000,
-        "max_leaf_nodes": int(np.clip(np.sqrt(rows) / 6, 4, 64)),
-        "min_samples_leaf": int(np.clip(rows // 20, 2, 20)),
-        "l2_regularization": 1.0,
-        "max_features": 0.5,
-        "early_stopping": True,
-        "n_iter_no_change": 10,
-        "tol": 0.5 / rows,
-    }
+class _Fold:
+    """A model as it grows on some parts of the rows. The held-out rows come last in its table."""
 
+    def __init__(
+        self,
+        binned: Binned,
+        factors: list[Factor],
+        events: NDArray[np.int64],
+        weights: Floats,
+        parts: list[Rows],
+        held: Rows,
+    ) -> None:
+        training = np.concatenate(parts)
+        self._events, self._weights = events[training].astype(np.float64), weights[training]
+        # The small terms keep the start finite if the held-out subjects have all of one class.
+        start = logit((self._weights @ self._events + 0.01) / (self._weights.sum() + 0.02))
+        self.model = _Model(start, [factor.scores(training, events, weights) for factor in factors], [])
+        # No row's own outcome may shape its level's score, so each part is scored from the other ones.
+        sources = [(part, np.setdiff1d(training, part)) for part in (*parts, held)]
+        scored = [
+            np.concatenate(
+                [factor.scores(others, events, weights)[factor.levels[part]] for part, others in sources]
+            )
+            for factor in factors
+        ]
+        order = np.append(training, held)
+        self._table = with_scores(binned._replace(bins=binned.bins[:, order]), scored)
+        self._log_odds = np.full(len(order), start)
 
-def _sources(table: Encoded) -> list[tuple[int, NDArray[np.float64] | None]]:
-    """Each feature's column, and its levels if it is a factor. A wide factor becomes several features."""
-    sources: list[tuple[int, NDArray[np.float64] | None]] = []
-    for position, level_count in enumerate(table.level_counts):
-        if level_count == 0:
-            sources.append((position, None))
-            continue
-        min_rows = MIN_LEVEL_ROWS if level_count > LEVELS_PER_FEATURE else 1
-        levels = frequent_levels(table.values[:, position], most=MOST_LEVELS, min_rows=min_rows)
-        parts = np.split(levels, range(LEVELS_PER_FEATURE, len(levels), LEVELS_PER_FEATURE))
-        sources += [(position, part) for part in parts]
-    return sources
-
-
-def _best_rounds(scores: list[NDArray[np.float64]]) -> int:
-    """Where the folds' summed score peaks. A fold that stopped sooner stays at its last score."""
-    longest = max(map(len, scores))
-    return int(
-        np.sum([np.pad(fold, (0, longest - len(fold)), mode="edge") for fold in scores], axis=0).argmax()
-    )
+    def advance(self, plan: _Plan, random: np.random.RandomState) -> Floats:
+        """Grow one step's trees, and return the log odds of the held-out rows."""
+        width = len(self._table.bins)
+        shuffled = random.random((STEP, plan.depth, width)).argsort()
+        tried = shuffled[..., : min(MOST_TRIED, ceil(width / 2))].copy()
+        noise = random.standard_normal(tried.shape)
+        self.model.steps.append(
+            grow_trees(self._table, self._events, self._weights, self._log_odds, tried, noise, plan.rate)
+        )
+        return self._log_odds[len(self._events) :]

@@ -31,6 +31,10 @@ class Sampling:
         """The weight of all the rows, given their number."""
         return float(rows if self.weights is None else self.weights.sum())
 
+    def relative_weights(self, rows: int) -> Floats:
+        """Weights with a mean of 1, given the number of rows."""
+        return np.ones(rows) if self.weights is None else self.weights / self.weights.mean()
+
     def mean(self, values: NDArray[Any]) -> float:
         """The weighted mean of a value for each row."""
         return float(np.average(values, weights=self.weights))

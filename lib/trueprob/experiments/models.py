@@ -193,8 +193,8 @@ _FOR_ANY_TABLE = {
     ),
 }
 _OTHERS = {
-    "boosting": _on_scikit_learn(Model(Boosting, cost=40)),
-    "stack": _on_scikit_learn(Model(StackedProbability, cost=80)),
+    "boosting": Model(Boosting, version=2, cost=40),
+    "stack": _on_scikit_learn(Model(StackedProbability, version=2, cost=80)),
     "constant": Model(ClassShare, cost=0.2),
 }
 
