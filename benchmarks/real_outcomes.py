@@ -1,7 +1,8 @@
 """The stack beside CatBoost on real outcomes: three-fold cross-validation, repeated three times.
 
 `python benchmarks/real_outcomes.py MODEL...` scores the folds that outputs/tables/real_outcomes.csv lacks for those
-models, and prints the comparison. To score a model afresh, delete its lines. Set OMP_NUM_THREADS=1.
+models, and prints the comparison. To score a model afresh, delete its lines. Set OMP_NUM_THREADS=1. The lines of
+`first_stack` are those of `stack` with the library of commit 8e031f5.
 """
 
 import sys
@@ -97,5 +98,26 @@ def record(models: list[str]) -> None:
                     pd.DataFrame([line]).to_csv(SCORES, mode="a", header=False, index=False)
 
 
+def compare(scores: pd.DataFrame, model: str) -> pd.DataFrame:
+    """Geometric means of the ratios to CatBoost. The standard error is that of a sample of data sets."""
+    means = scores.pivot_table(["brier", "seconds"], ["half", "rows", "dataset"], "model")
+    logs = np.log(means.xs(model, axis=1, level="model") / means.xs("catboost", axis=1, level="model"))
+    groups = {"all": logs, **dict(iter(logs.groupby("half"))), "large": logs.query("rows >= 1000")}
+    return pd.DataFrame(
+        {
+            "group": name,
+            "datasets": group.brier.count(),
+            "brier_ratio": np.exp(group.brier.mean()),
+            "standard_error": np.exp(group.brier.mean()) * group.brier.sem(),
+            "median": np.exp(group.brier.median()),
+            "best": np.exp(group.brier.min()),
+            "worst": np.exp(group.brier.max()),
+            "seconds_ratio": np.exp(group.seconds.mean()),
+        }
+        for name, group in groups.items()
+    )
+
+
 if __name__ == "__main__":
     record(sys.argv[1:])
+    print(compare(pd.read_csv(SCORES), "stack").round(3).to_string(index=False))

@@ -4,17 +4,22 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import inputs
+from estimator_cases import error, estimate, predictors
 from trueprob.estimators import Boosting, Logistic, RidgeLogistic, SplineLogistic, StackedProbability
 from trueprob.estimators.encoding import encode
+from trueprob.estimators.gaussian_kernel import PENALTIES, GaussianKernel, _ridge_path
 from trueprob.estimators.glm import penalised
 from trueprob.estimators.glm.additive import MOST_INDICATORS, Basis
+from trueprob.estimators.kernels.symmetric_trees import PENALTY, Binned, add_trees, grow_trees
 from trueprob.estimators.stack import convex_weights
 
 ESTIMATORS = [RidgeLogistic(), SplineLogistic(), Boosting(random_state=0), StackedProbability(random_state=0)]
+NOT_COUNTS = {"check_sample_weight_equivalence_on_dense_data": "a weight is a sampling weight, not a count"}
 
 
 def outcomes(truth):
@@ -52,7 +57,10 @@ def untidy(rows):
 
 
 # The stack's checks also put Boosting through its paces, which would double their time.
-@parametrize_with_checks([RidgeLogistic(), SplineLogistic(), StackedProbability()])
+@parametrize_with_checks(
+    [RidgeLogistic(), SplineLogistic(), StackedProbability()],
+    expected_failed_checks=lambda model: NOT_COUNTS if isinstance(model, StackedProbability) else {},
+)
 def test_scikit_learn_accepts_it(estimator, check):
     check(estimator)
 
@@ -90,7 +98,7 @@ def test_the_stack_finds_one_column_among_more_than_it_has_rows():
     assert rmse(StackedProbability(random_state=0), X, truth) < truth.std() / 2
 
 
-def test_the_estimate_is_the_weighted_mean_of_the_members_and_follows_the_seed():
+def test_the_estimate_is_the_stretched_mean_of_the_members_and_follows_the_seed():
     X, truth = untidy(200)
     first, again, other = (
         StackedProbability(seed, jobs).fit(X, outcomes(truth))
@@ -99,7 +107,10 @@ def test_the_estimate_is_the_weighted_mean_of_the_members_and_follows_the_seed()
     parts = [
         weight * first.members_[name].predict_proba(encode(X)) for name, weight in first.weights_.items()
     ]
-    np.testing.assert_allclose(first.predict_proba(X), sum(parts))
+    centre = logit(outcomes(truth).mean())
+    stretched = expit(centre + first.slope_ * (logit(sum(parts)[:, 1]) - centre))
+    np.testing.assert_allclose(estimate(first, X), stretched)
+    assert first.weights_.sum() == pytest.approx(1)
     np.testing.assert_array_equal(first.predict_proba(X), again.predict_proba(X))
     assert not np.allclose(first.predict_proba(X), other.predict_proba(X))
 
@@ -116,9 +127,74 @@ def test_the_weights_solve_the_constrained_least_squares_problem():
     assert convex_weights(estimates, events) == pytest.approx(solved.x, abs=1e-4)
 
 
-@pytest.mark.parametrize("model", [RidgeLogistic(), Boosting(random_state=0)], ids=["ridge", "boosting"])
+@pytest.mark.parametrize(
+    ("kind", "model", "most"),
+    [
+        (inputs.sharp_rules, StackedProbability(random_state=0), 0.135),
+        (inputs.thin_levels, StackedProbability(random_state=0), 0.15),
+        (inputs.thin_levels, Boosting(random_state=0), 0.15),
+        (inputs.stray_code, StackedProbability(random_state=0), 0.06),
+    ],
+)
+def test_awkward_tables_are_learned(kind, model, most):
+    table = kind()
+    assert error(model.fit(predictors(table), table.y), kind(1).query("x0 < 999")) < most
+
+
+@pytest.mark.parametrize("model", [Boosting(random_state=0), GaussianKernel(random_state=0)], ids=repr)
+def test_a_stray_code_does_no_more_harm_than_a_high_value(model):
+    table, new = inputs.stray_code(), inputs.stray_code(1).query("x0 < 999")
+    stray, high = (error(model.fit(predictors(table).clip(upper=top), table.y), new) for top in (999, 4))
+    assert stray == pytest.approx(high, abs=0.001)
+
+
+def test_the_stack_is_never_certain_of_separated_classes():
+    X = np.append(np.linspace(-2, -1, 200), np.linspace(1, 2, 200))[:, None]
+    stack = StackedProbability(random_state=0).fit(X, X[:, 0] > 0)
+    low, high = estimate(stack, [[-1e9], [1e9]])
+    assert 0 < low < 0.01
+    assert 0.99 < high < 1
+
+
+@pytest.mark.parametrize("model", ESTIMATORS[2:], ids=repr)
+def test_only_the_ratios_of_the_weights_matter(model):
+    X, weights = numbers(200, 3), np.random.default_rng(2).uniform(0.2, 3, 200)
+    small, large = (clone(model).fit(X, outcomes(expit(X[:, 0])), weights * scale) for scale in (1, 1024))
+    np.testing.assert_array_equal(estimate(small, X), estimate(large, X))
+
+
+def test_the_kernel_finds_an_interaction_that_is_spread_over_many_columns():
+    X = numbers(800, 12)
+    truth = expit(X[:, :6].sum(axis=1) * X[:, 6:].sum(axis=1))
+    assert rmse(GaussianKernel(random_state=0), X, truth) < 0.75 * rmse(Boosting(random_state=0), X, truth)
+
+
+def test_the_kernels_leave_one_out_values_are_those_of_refitting():
+    likeness, residuals, weights = numbers(30, 5), outcomes(np.full(30, 0.5)) - 0.5, np.linspace(0.5, 2, 30)
+    norm = np.eye(5) + 0.3
+    held_out = _ridge_path(likeness, norm, residuals, weights)[1]
+    for row, column in [(0, 0), (7, 3), (29, 6)]:
+        weighted = likeness.T * np.where(np.arange(30) == row, 0, weights)
+        refitted = np.linalg.solve(weighted @ likeness + PENALTIES[column] * norm, weighted @ residuals)
+        assert held_out[row, column] == pytest.approx(likeness[row] @ refitted)
+
+
+def test_a_symmetric_tree_takes_a_newton_step_in_each_cell_of_its_best_splits():
+    bins = np.random.default_rng(0).integers(4, size=(3, 500), dtype=np.uint8)
+    table = Binned(bins, np.full(3, 4), np.array([False, False, True]))
+    cells = 2 * (bins[0] > 1) + (bins[2] == 2)
+    events, weights = outcomes(np.array([0.05, 0.6, 0.5, 0.95])[cells]) * 1.0, np.linspace(0.5, 2, 500)
+    grown, added, tried = np.zeros(500), np.zeros(500), np.tile(np.arange(3), (1, 2, 1))
+    add_trees(table, grow_trees(table, events, weights, grown, tried, np.zeros(tried.shape), 0.1), added)
+    steps = np.bincount(cells, weights * (events - 0.5)) / (np.bincount(cells, weights) / 4 + PENALTY)
+    np.testing.assert_allclose(grown, 0.1 * steps[cells])
+    np.testing.assert_array_equal(added, grown)
+
+
+@pytest.mark.parametrize("model", [RidgeLogistic(), Boosting(random_state=0), GaussianKernel(0)], ids=repr)
 def test_held_out_estimates_show_no_skill_on_noise(model):
-    X, events = numbers(300, 40), outcomes(np.full(300, 0.5))
+    X = pd.DataFrame(numbers(300, 40)).add_prefix("x").assign(wide=(np.arange(300) % 60).astype(str))
+    events = outcomes(np.full(300, 0.5))
     assert np.mean((model.fit(X, events).held_out_ - events) ** 2) > 0.97 * events.var()
 
 

@@ -49,6 +49,7 @@ class StackedProbability(GroupedClassifier):
         members_: The fitted models, by name.
         weights_: A Series by member's name. The weights are not negative and sum to 1.
         slope_: The factor on the distance from the log odds of the share of events to those of the blend.
+        held_out_: The same blend of the members' held-out estimates. The weights and slope saw all rows.
 
     >>> X, y = [["a"]] * 40 + [[None]] * 40, [0, 0, 0, 1] * 10 + [0, 1, 1, 1] * 10
     >>> stack = StackedProbability(random_state=0).fit(X, y)
@@ -78,15 +79,20 @@ class StackedProbability(GroupedClassifier):
         self._centre = float(_logit(sampling.mean(events)))
         # Against the prior, a subject counts once however many rows it has.
         rows_each = 1 if sampling.groups is None else len(events) / (sampling.groups.max() + 1)
-        self.slope_ = _slope(held_out @ self.weights_.to_numpy(), self._centre, events, weights / rows_each)
+        blend = held_out @ self.weights_.to_numpy()
+        self.slope_ = _slope(blend, self._centre, events, weights / rows_each)
+        self.held_out_ = self._stretch(blend)
 
     def _estimate(self, table: Encoded) -> Floats:
-        if self._only_outcome is not None:
-            return np.full(len(table), self._only_outcome)
         used = self.weights_[self.weights_ > 0]
         with threadpool_limits(1):
             estimates = np.column_stack([estimate_with(self.members_[name], table) for name in used.index])
-        log_odds = self._centre + self.slope_ * (_logit(estimates @ used.to_numpy()) - self._centre)
+        return self._stretch(estimates @ used.to_numpy())
+
+    def _stretch(self, blend: Floats) -> Floats:
+        if self._only_outcome is not None:
+            return np.full(len(blend), self._only_outcome)
+        log_odds = self._centre + self.slope_ * (_logit(blend) - self._centre)
         return np.clip(expit(log_odds), MARGIN, 1 - MARGIN)
 
     def _members(self, rows: int, width: int) -> dict[str, BinaryClassifier]:
