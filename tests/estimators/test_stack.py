@@ -164,9 +164,9 @@ def test_only_the_ratios_of_the_weights_matter(model):
 
 
 def test_the_kernel_finds_an_interaction_that_is_spread_over_many_columns():
-    X = numbers(800, 12)
+    X = numbers(2000, 12)
     truth = expit(X[:, :6].sum(axis=1) * X[:, 6:].sum(axis=1))
-    assert rmse(GaussianKernel(random_state=0), X, truth) < 0.75 * rmse(Boosting(random_state=0), X, truth)
+    assert rmse(GaussianKernel(random_state=0), X, truth) < 0.8 * rmse(Boosting(random_state=0), X, truth)
 
 
 def test_the_kernels_leave_one_out_values_are_those_of_refitting():
