@@ -46,7 +46,7 @@ class GaussianKernel(GroupedClassifier):
         self._distances = Distances(table, landmarks)
         distances = np.vstack(list(self._in_batches(table)))
         share, weights = sampling.mean(events), sampling.relative_weights(rows)
-        residuals, least = events - share, np.inf
+        residuals, least = events.astype(np.float64) - share, np.inf
         for decay in DECAYS:
             likeness = np.exp(-decay * distances)
             norm = likeness[landmarks] + JITTER * np.eye(len(landmarks))
