@@ -1,19 +1,17 @@
 """The `trueprob` command."""
 
 import os
-import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 import yaml
 
-from trueprob import auditing
-from trueprob.auditing.trials import REPLICATES
+from trueprob.commands.audit import audit
+from trueprob.commands.options import FOLDER, jobs_option, stop, store_option
 from trueprob.data import CATALOGUE, dataset_state, fetch_dataset
 from trueprob.errors import BuildFailed, InputError, require_known
-from trueprob.experiments.designs import FOLDS
 from trueprob.paths import output_path
 from trueprob.runs import Result
 from trueprob.runs.archive import replacing
@@ -21,10 +19,6 @@ from trueprob.runs.store import STORE_VARIABLE, Store, committed_store
 from trueprob.studies import regeneration, simulation, verification
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import DEFAULT_SEED
-
-FOLDER = click.Path(file_okay=False, path_type=Path)
-store_option = click.option("--store", type=FOLDER, help="Read and write this result store alone.")
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]")
 
 
 @click.group()
@@ -145,7 +139,7 @@ def verify(store: Path | None, against: Path | None, sample: int | None, jobs: i
         f"{tally['skipped']} results were skipped, {failures} checks failed."
     )
     if failures or not tally["agrees"]:
-        _stop("Verification failed." if failures else "Verification failed: no result could be checked.", 1)
+        stop("Verification failed." if failures else "Verification failed: no result could be checked.", 1)
 
 
 @commands.command()
@@ -158,27 +152,7 @@ def data(names: tuple[str, ...]) -> None:
         click.echo(f"{name:16}{CATALOGUE[name].title:32}{dataset_state(name)}")
 
 
-@commands.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option("--target", required=True, metavar="COLUMN", help="The column with the two classes.")
-@click.option("--out", type=FOLDER, help="Where to write.  [default: FILE's name and -audit, here]")
-@click.option("--predict", type=click.Path(path_type=Path), metavar="NEW_FILE", help="Rows to estimate.")
-@click.option("--positive", metavar="LABEL", help="The event.  [default: 1, yes or true; else the rarer]")
-@click.option("--categorical", multiple=True, metavar="COLUMN", help="Read as labels. Repeat, or use commas.")
-@click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out. Repeat, or use commas.")
-@click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
-@click.option("--predict-sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")
-@click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]")
-@click.option("--decimal", metavar="MARK", help="A point or a comma, to settle numbers such as 1,234.")
-@click.option("--replicates", type=int, default=REPLICATES, show_default=True, help=f"Of {FOLDS} folds each.")
-@click.option("--seed", type=int, default=DEFAULT_SEED, show_default=True)
-@jobs_option
-def audit(file: Path, out: Path | None, **options: Any) -> None:
-    """Find which model's probabilities to trust on your own CSV, TSV, xlsx, Parquet or Stata file."""
-    try:
-        auditing.audit(file, out=out or Path(f"{file.stem}-audit"), tell=click.echo, **options)
-    except KeyboardInterrupt:
-        _stop("Interrupted. Earlier output is as it was.", 130)
+commands.add_command(audit)
 
 
 def main() -> None:
@@ -186,25 +160,20 @@ def main() -> None:
     try:
         commands(standalone_mode=False)
     except click.ClickException as error:
-        _stop(error.format_message(), 2)
+        stop(error.format_message(), 2)
     except InputError as error:
-        _stop(str(error), 2)
+        stop(str(error), 2)
     except BuildFailed as error:
-        _stop(str(error), 1)
+        stop(str(error), 1)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
-        _stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
+        stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
     except click.Abort:
-        _stop("Interrupted. Finished work is kept; run the same command to go on.", 130)
+        stop("Interrupted. Finished work is kept; run the same command to go on.", 130)
 
 
 def _report(study: str, results: list[Result]) -> None:
     computed = sum(result.computed_now for result in results)
     click.echo(f"{study}: {computed} results computed, {len(results) - computed} already stored.")
-
-
-def _stop(message: str, status: int) -> NoReturn:
-    click.echo(message, err=True)
-    sys.exit(status)
 
 
 def _pass_to_chapters(store: Path | None, jobs: int | None = None) -> None:
