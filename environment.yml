@@ -6,11 +6,13 @@ dependencies:
   - beautifulsoup4
   - click
   - distributed
+  - filelock
   - ipykernel
   - jinja2
   - joblib
   - jupyter-book>=1.0.4,<2
   - jupytext
+  - lazy-loader
   - llvmlite
   - markdown-it-py
   - matplotlib-base

@@ -1,7 +1,10 @@
 """The errors that a command reports without a traceback, and checks that raise the user's kind."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from numbers import Integral
+
+Names = str | Sequence[str] | None
 
 
 class InputError(ValueError):
@@ -21,6 +24,18 @@ def require_known(kind: str, name: object, valid: Collection[str]) -> str:
     if not isinstance(name, str) or name not in valid:
         raise InputError(f"There is no {kind} {name!r}; choose from: {', '.join(valid) or '(none)'}.")
     return name
+
+
+def choose(kind: str, names: Names, defaults: Collection[str], others: Collection[str] = ()) -> list[str]:
+    """Checked names from a list, or from text such as `german,hmeq` or `['german', 'hmeq']`."""
+    if names is None:
+        return list(defaults)
+    written = names if isinstance(names, str) or not isinstance(names, Collection) else list(names)
+    listed = dict.fromkeys(re.findall(r"[^\s,\[\]()'\"]+", str(written)))
+    valid = dict.fromkeys([*defaults, *others])
+    if not listed:
+        raise InputError(f"No {kind} was named; choose from: {', '.join(valid)}.")
+    return [require_known(kind, name, valid) for name in listed]
 
 
 def require_whole(name: str, value: object, *, minimum: int) -> int:

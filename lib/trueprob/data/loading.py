@@ -2,10 +2,10 @@
 
 import logging
 import os
+import warnings
 from pathlib import Path
 
 import pandas as pd
-import pooch
 
 from trueprob.data.catalogue import CATALOGUE
 from trueprob.data.source import Dataset, Source
@@ -95,6 +95,10 @@ def _download(name: str) -> Path:
     if source.downloads and os.environ.get("TRUEPROB_OFFLINE", "") not in ("", "0"):
         reason = "TRUEPROB_OFFLINE forbids downloads"
     else:
+        with warnings.catch_warnings():
+            # In a notebook, importing pooch asks for widgets that we do not use.
+            warnings.filterwarnings("ignore", "IProgress not found")
+            import pooch
         pooch.get_logger().setLevel(logging.WARNING)
         downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
         for address in source.downloads:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pooch
 from numpy.typing import NDArray
 
 from trueprob.errors import InputError
@@ -25,6 +25,10 @@ class Dataset:
 
 
 Recipe = Callable[[pd.DataFrame], Dataset]
+
+
+def checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,7 +64,7 @@ class Source:
         if not path.is_file():
             raise InputError(f"There is no file {path}; give the path of the data set's CSV file.")
         fields.setdefault("title", path.stem)
-        return cls(file=str(path), sha256=pooch.file_hash(str(path)), recipe=recipe, **fields)
+        return cls(file=str(path), sha256=checksum(path), recipe=recipe, **fields)
 
     @property
     def bundled(self) -> bool:

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import IO
 
 import pandas as pd
-import pooch
 
-from trueprob.data.source import Source
+from trueprob.data.source import Source, checksum
 
 
 class WrongFile(Exception):
@@ -23,7 +22,7 @@ def read_checked(path: Path, source: Source) -> pd.DataFrame:
     except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         reason = " ".join(str(error).split()).rstrip(".")
         raise WrongFile(f"cannot be read ({reason})") from error
-    if pooch.file_hash(str(path)) != source.sha256:
+    if checksum(path) != source.sha256:
         _check_content(table, source)
     return table
 

@@ -1,17 +1,30 @@
-"""Every study, by the name that `trueprob simulate` takes. The audit builds on these, and adds its own."""
+"""Every study, by the name that `trueprob simulate` takes."""
 
-from trueprob.studies.beyond.contests import BEYOND
-from trueprob.studies.beyond.convergence import CONVERGENCE
-from trueprob.studies.beyond.logistic_curves import LOGISTIC_CURVES
-from trueprob.studies.circle import CIRCLE
-from trueprob.studies.downstream.study import DOWNSTREAM
-from trueprob.studies.pets.study import PETS
-from trueprob.studies.profiles import PROFILES
-from trueprob.studies.study import Study
-from trueprob.studies.thesis import THESIS
-from trueprob.studies.tuning import TUNING
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-_REPLICATION = (PROFILES, THESIS, TUNING, CIRCLE, PETS, DOWNSTREAM)
-_EXTENSIONS = (CONVERGENCE, BEYOND, LOGISTIC_CURVES)
+if TYPE_CHECKING:
+    from trueprob.studies.study import Study
 
-STUDIES: dict[str, Study] = {study.name: study for study in (*_REPLICATION, *_EXTENSIONS)}
+
+class _Registry(UserDict):
+    """An entry may be the address of a study, which is then imported on first use."""
+
+    def __getitem__(self, name: str) -> "Study":
+        entry = self.data[name]
+        return resolve_name(entry) if isinstance(entry, str) else entry
+
+
+STUDIES = _Registry(
+    profiles="trueprob.studies.profiles:PROFILES",
+    thesis="trueprob.studies.thesis:THESIS",
+    tuning="trueprob.studies.tuning:TUNING",
+    circle="trueprob.studies.circle:CIRCLE",
+    pets="trueprob.studies.pets.study:PETS",
+    downstream="trueprob.studies.downstream.study:DOWNSTREAM",
+    convergence="trueprob.studies.beyond.convergence:CONVERGENCE",
+    beyond="trueprob.studies.beyond.contests:BEYOND",
+    logistic_curves="trueprob.studies.beyond.logistic_curves:LOGISTIC_CURVES",
+    audit="trueprob.auditing.trials:AUDIT",
+)

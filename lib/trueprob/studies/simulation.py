@@ -1,19 +1,16 @@
 """Run a study by name."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
 from trueprob.data.catalogue import registered_datasets
-from trueprob.errors import InputError, require_known, require_whole
+from trueprob.errors import Names, choose, require_known, require_whole
 from trueprob.runs import Result, Task
 from trueprob.runs.runner import obtain
 from trueprob.runs.store import Store, Workspace, open_workspace
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import DEFAULT_SEED, Study
-
-Names = str | Sequence[str] | None
 
 
 def simulate(
@@ -69,18 +66,6 @@ def study_tasks(
             dataset, choose("model", models, defaults, [*study.models, *study.other_models]), seed
         )
     return tasks
-
-
-def choose(kind: str, names: Names, defaults: Collection[str], others: Collection[str] = ()) -> list[str]:
-    """Checked names from a list, or from text such as `german,hmeq` or `['german', 'hmeq']`."""
-    if names is None:
-        return list(defaults)
-    written = names if isinstance(names, str) or not isinstance(names, Collection) else list(names)
-    listed = dict.fromkeys(re.findall(r"[^\s,\[\]()'\"]+", str(written)))
-    valid = dict.fromkeys([*defaults, *others])
-    if not listed:
-        raise InputError(f"No {kind} was named; choose from: {', '.join(valid)}.")
-    return [require_known(kind, name, valid) for name in listed]
 
 
 def stored_counts(tasks: Sequence[Task], store: Store, default: int) -> dict[Task, int]:

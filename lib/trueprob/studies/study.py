@@ -7,8 +7,7 @@ import pandas as pd
 
 from trueprob.experiments.scenarios import data_settings as data_settings
 from trueprob.runs import Result, Task
-
-DEFAULT_SEED = 1
+from trueprob.studies import DEFAULT_SEED as DEFAULT_SEED
 
 
 @dataclass(frozen=True, kw_only=True)
