@@ -1,14 +1,16 @@
 """Trees that are chosen within `fit`: a depth by cross-validation, and an ensemble by Zhang et al.'s rule."""
 
 from math import isqrt
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import StratifiedKFold
 
 from trueprob.estimators import BaggedTrees, CartTree, RandomDecisionTrees
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.sampling import check_groups
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.experiments.designs import sample_rows
 from trueprob.measures.scores import score
@@ -26,11 +28,17 @@ class TunedTree(BinaryClassifier):
     def __init__(self, random_state: int | None = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """With `groups`, the depth is chosen on folds of whole subjects."""
+        table, events = self._training_rows(X, y)
+        self._fit(table, events, check_groups(groups, len(events)))
+        return self
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64], groups: NDArray[np.intp] | None = None) -> None:
         leaf = isqrt(len(events))
         trees = [CartTree(2 * leaf, leaf, depth, cp=-1) for depth in TREE_DEPTHS]
         errors = np.zeros(len(trees))
-        for training, held in stratified_folds(events, TUNING_FOLDS, self.random_state):
+        for training, held in stratified_folds(events, TUNING_FOLDS, self.random_state, groups):
             inside, outside = table.take(training), table.take(held)
             for place, tree in enumerate(trees):
                 estimate = tree.fit(inside, events[training]).predict_proba(outside)[:, 1]
@@ -42,22 +50,28 @@ class TunedTree(BinaryClassifier):
 
 
 class ZhangTree(BinaryClassifier):
-    """The ensemble that Zhang et al. advise for squared error, given the training rows' separability."""
+    """The ensemble that Zhang et al. advise for squared error, at this separability or the training rows'."""
 
-    def __init__(self, random_state: int | None = None) -> None:
+    def __init__(self, random_state: int | None = None, separability: float | None = None) -> None:
         self.random_state = random_state
+        self.separability = separability
 
     def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        rows = sample_rows(events, SEPARABILITY_ROWS, np.random.default_rng(self.random_state))
-        # Simulated outcomes can have too few events for an estimate, which then counts as low.
-        self.separability_ = np.nan
-        if np.bincount(events[rows], minlength=2).min() >= SEPARABILITY_FOLDS:
-            self.separability_ = best_ensemble_auc(table.take(rows), events[rows], self.random_state)
+        given = self.separability
+        self.separability_ = separability(table, events, self.random_state) if given is None else given
         algorithm = choose_algorithm(self.separability_, bool(table.level_counts.any()), "mse", True)
         self.trees_ = ensembles("mse", self.random_state)[algorithm].fit(table, events)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         return self.trees_.predict_proba(table)[:, 1]
+
+
+def separability(table: Encoded, events: NDArray[np.int64], random_state: int | None) -> float:
+    """From a sample of the rows. With too few events for an estimate it is NaN, which counts as low."""
+    rows = sample_rows(events, SEPARABILITY_ROWS, np.random.default_rng(random_state))
+    if np.bincount(events[rows], minlength=2).min() < SEPARABILITY_FOLDS:
+        return np.nan
+    return best_ensemble_auc(table.take(rows), events[rows], random_state)
 
 
 def choose_algorithm(separability: float, any_categorical: bool, metric: str, ensemble: bool) -> str:

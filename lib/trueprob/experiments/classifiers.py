@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
@@ -15,7 +16,8 @@ from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.imputed import Imputation, Imputed
 from trueprob.estimators.levels import frequent_levels
-from trueprob.estimators.wrapper import readable_by
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.wrapper import readable_by, takes
 
 Rows: TypeAlias = Encoded | pd.DataFrame
 
@@ -64,7 +66,11 @@ class OnIndicators(BinaryClassifier):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def fit(self, X: Any, y: Any, **metadata: Any) -> Self:
+        self._fit(*self._training_rows(X, y), **metadata)
+        return self
+
+    def _fit(self, table: Encoded, events: NDArray[np.int64], **metadata: Any) -> None:
         self._imputation = Imputation.learn(table)
         filled = self._imputation.apply(table)
         self._levels = {
@@ -72,7 +78,7 @@ class OnIndicators(BinaryClassifier):
             for position, column in enumerate(filled.columns)
             if column.levels is not None
         }
-        self.estimator.fit(self._numbers(table), events)
+        self.estimator.fit(self._numbers(table), events, **metadata)
 
     def predict_proba(self, X: Any) -> Any:
         """Whatever the classifier returns, for the caller to check."""
@@ -102,8 +108,35 @@ def taking_gaps(estimator: Any, table: Rows) -> Any:
     return Imputed(estimator) if rejects and np.isnan(table.values).any() else estimator
 
 
+def fit_keyword(estimator: Any, name: str) -> str | None:
+    """The keyword by which `fit` takes `sample_weight` or `groups`, if it does. A pipeline's last step decides."""
+    if isinstance(estimator, OnIndicators):
+        return fit_keyword(estimator.estimator, name)
+    if takes(estimator, name):
+        return name
+    if isinstance(estimator, Pipeline) and not get_config()["enable_metadata_routing"]:
+        step, last = estimator.steps[-1]
+        return f"{step}__{inner}" if (inner := fit_keyword(last, name)) else None
+    return None
+
+
+def fit_arguments(estimator: Any, sampling: Sampling) -> dict[str, Any]:
+    """The weights, which the estimator must take, and the groups if it takes them."""
+    arguments: dict[str, Any] = {}
+    if sampling.weights is not None:
+        arguments[fit_keyword(estimator, "sample_weight") or "sample_weight"] = sampling.weights
+    if sampling.groups is not None and (keyword := fit_keyword(estimator, "groups")):
+        arguments[keyword] = sampling.groups
+    return arguments
+
+
 def fit_and_estimate(
-    subject: str, estimator: Any, training: Rows, y: NDArray[np.int64], validation: Rows
+    subject: str,
+    estimator: Any,
+    training: Rows,
+    y: NDArray[np.int64],
+    validation: Rows,
+    sampling: Sampling = PLAIN,
 ) -> NDArray[np.float64]:
     """Each validation row's probability of the event. `subject`, such as "The model 'knn'", is for errors."""
     training, validation = (
@@ -111,7 +144,7 @@ def fit_and_estimate(
         for table in (training, validation)
     )
     try:
-        estimator.fit(training, y)
+        estimator.fit(training, y, **fit_arguments(estimator, sampling))
         returned = estimator.predict_proba(validation)
     except Exception as error:
         raise ModelFailed(

@@ -80,12 +80,16 @@ def auc(truth: Floats, estimate: Floats) -> float:
     return float(events @ (others.cumsum() - others / 2) / pairs) if pairs else np.nan
 
 
-def calibration_intercept(truth: Floats, estimate: Floats) -> float:
+def calibration_intercept(truth: Floats, estimate: Floats, weights: Floats | None = None) -> float:
     """The shift of the estimates' log odds that gives them the truth's mean. Positive: they are too low."""
-    log_odds, share = logit(clipped(estimate)), truth.mean()
+    log_odds, share = logit(clipped(estimate)), np.average(truth, weights=weights)
     if not 0 < share < 1:
         return np.nan
-    return float(brentq(lambda shift: expit(log_odds + shift).mean() - share, -60, 60, xtol=1e-13))
+
+    def excess(shift: float) -> float:
+        return np.average(expit(log_odds + shift), weights=weights) - share
+
+    return float(brentq(excess, -60, 60, xtol=1e-13))
 
 
 def calibration_slope(truth: Floats, estimate: Floats) -> float:
@@ -93,28 +97,38 @@ def calibration_slope(truth: Floats, estimate: Floats) -> float:
 
     NaN where there is none: for constant estimates, and for outcomes that the estimates separate.
     """
-    log_odds = logit(clipped(estimate))
-    events, others = log_odds[truth > 0], log_odds[truth < 1]
-    overlap = events.size and others.size and events.min() < others.max() and others.min() < events.max()
-    if not overlap or is_constant(estimate):
+    if not has_slope(truth, estimate):
         return np.nan
+    log_odds = logit(clipped(estimate))
     spread = log_odds.std()
     design = np.column_stack([np.ones(len(truth)), (log_odds - log_odds.mean()) / spread])
-    return float(_logistic_fit(design, truth)[1] / spread)
+    return float(logistic_fit(design, truth)[1] / spread)
 
 
-def _logistic_fit(design: Floats, truth: Floats) -> Floats:
-    """Newton's method from the constant model, halving any step that would raise the loss."""
+def has_slope(truth: Floats, estimate: Floats) -> bool:
+    """Whether the estimates vary, and those of the events overlap those of the others."""
+    events, others = clipped(estimate[truth > 0]), clipped(estimate[truth < 1])
+    overlap = events.size and others.size and events.min() < others.max() and others.min() < events.max()
+    return bool(overlap) and not is_constant(estimate)
+
+
+def logistic_fit(design: Floats, truth: Floats, weights: Floats | None = None) -> Floats:
+    """Newton's method from the constant model, halving any step that would raise the loss.
+
+    The design's first column is all ones.
+    """
 
     def loss(coefficients: Floats) -> float:
         line = design @ coefficients
-        return float((np.logaddexp(0, line) - truth * line).mean())
+        return float(np.average(np.logaddexp(0, line) - truth * line, weights=weights))
 
-    coefficients = np.array([logit(truth.mean()), 0.0])
+    each = 1.0 if weights is None else weights
+    coefficients = np.zeros(design.shape[1])
+    coefficients[0] = logit(np.average(truth, weights=weights))
     for _ in range(_NEWTON_STEPS):
         fitted = expit(design @ coefficients)
-        information = design.T * (fitted * (1 - fitted)) @ design
-        step = np.linalg.lstsq(information, (truth - fitted) @ design)[0]
+        information = design.T * (each * fitted * (1 - fitted)) @ design
+        step = np.linalg.lstsq(information, (each * (truth - fitted)) @ design)[0]
         ceiling = loss(coefficients) + 1e-13
         while loss(coefficients + step) > ceiling:
             step /= 2
