@@ -1,26 +1,13 @@
 import os
-from pathlib import Path
 
 import pytest
-from joblib import Parallel, delayed
-from sklearn.model_selection import cross_val_predict
 
 from trueprob.cli import main
 from trueprob.data import MissingData, load_dataset
-from trueprob.estimators import C45Tree, CartTree, Forest, StepwiseLogistic, kernels
-from trueprob.estimators.kernels.jit import cache_folder
 from trueprob.runs.store import STORE_VARIABLE
 
 # Tests never download, and the commands they start inherit this.
 os.environ["TRUEPROB_OFFLINE"] = "1"
-
-
-def pytest_xdist_setupnodes():
-    """On a fresh machine, share out the compiling. Otherwise every test process would do all of it."""
-    if not any(cache_folder(Path(kernels.__file__).parent).rglob("*.nbi")):
-        german = load_dataset("german")
-        estimators = [Forest(5), C45Tree(), CartTree(), StepwiseLogistic()]
-        Parallel(2)(delayed(cross_val_predict)(one, german.X, german.y, cv=2) for one in estimators)
 
 
 @pytest.fixture(scope="session")
