@@ -85,7 +85,8 @@ assert regret[list(RIVALS)].min() > 1.5
 #   logistic truth ({glue:text}`lgm_low:.2f` to {glue:text}`lgm_high:.2f`). Under the tree truth it has
 #   {glue:text}`tm:.2f` ({glue:text}`tm_low:.2f` to {glue:text}`tm_high:.2f`), so there it seldom matters.
 # - **Our {ref}`blend <stack-regret>`** was at worst {glue:text}`regret:.0%` behind the best of its rivals, over
-#   {glue:text}`scenarios` pairings of these data sets with four kinds of truth.
+#   {glue:text}`scenarios` pairings of these data sets with four kinds of truth. Half of the data sets shaped its
+#   design. On real outcomes it is {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little ahead.
 #
 # The replication of the thesis rests on {glue:text}`long_run:,` replicates, and the repair and the blend on
 # {glue:text}`short_run`. All were read from stored results.

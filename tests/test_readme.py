@@ -1,6 +1,9 @@
 """The README's findings, each written out afresh from the stored results."""
 
+import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 from trueprob import Results, simulate
 from trueprob.paths import project_path
@@ -11,8 +14,8 @@ from trueprob.studies.beyond import REAL_DATASETS, convergence_table, tuned_fore
 README = " ".join(project_path("README.md").read_text(encoding="utf-8").replace("*", "").split())
 
 
-def spread(ratios, digits=2):
-    assert len(ratios) == 8
+def spread(ratios, digits=2, datasets=8):
+    assert len(ratios) == datasets
     return f"{ratios.median():.{digits}f} ({ratios.min():.{digits}f} to {ratios.max():.{digits}f})"
 
 
@@ -54,14 +57,21 @@ def test_the_repaired_forest():
 
 
 def test_the_stack_under_known_truths():
-    stored = simulate("beyond", datasets=REAL_DATASETS, models=["splines", "boosting", "stack"])
+    stored = simulate("beyond", datasets=REAL_DATASETS, models=["ridge", "boosting", "stack"])
     errors = rmse(stored)
     ratios = errors.rdiv(errors["stack"], axis="index")
-    assert (
-        f"{spread(ratios.splines['lgm'])} times the error of penalised splines under the logistic" in README
-    )
+    assert f"{spread(ratios.ridge['lgm'])} times the error of ridge logistic regression under the" in README
     assert f"{spread(ratios.boosting['tm'])} times that of boosting under the tree truth" in README
     assert f"the repaired forest and the stack {min(one.replicates for one in stored)}," in README
+
+
+def test_the_stack_on_real_outcomes():
+    folds = pd.read_csv(project_path("outputs", "tables", "real_outcomes.csv")).query("half == 'held_out'")
+    brier = folds.pivot_table("brier", "dataset", "model")
+    ratios = brier["stack"] / brier.catboost
+    assert f"10 data sets held out from that design, its Brier score is {spread(ratios, 2, 10)}" in README
+    highest = np.exp(stats.ttest_1samp(np.log(ratios), 0).confidence_interval().high)
+    assert f"95% interval just reaches {highest:.2f}," in README
 
 
 def test_the_score_against_the_thesis(replication):

@@ -14,10 +14,11 @@
 # (stronger-models)=
 # ## Stronger models under the thesis's truths
 #
-# On the side of regression we add *Splines*, a {doc}`penalised logistic regression </manual/penalised>` with a smooth
-# curve for each number and no interactions. On the side of trees we add {doc}`Mean RF <repairs>` with node size 50,
-# and *Boosting*, which {doc}`adds up small trees </manual/stack>` on the scale of log odds and stops by
-# cross-validation. Each follows the same rules on every data set.
+# On the side of regression we add two {doc}`penalised models </manual/penalised>`: *Ridge LG*, which only shrinks LG's
+# coefficients, and *Splines*, which also has a smooth curve for each number. Neither has interactions. On the side of
+# trees we add {doc}`Mean RF <repairs>` with node size 50, and *Boosting*, which
+# {doc}`adds up small trees </manual/stack>` on the scale of log odds and stops by cross-validation. Each follows the
+# same rules on every data set, though we shaped the boosting's rules on German credit, HMEQ, marketing and Iowa.
 
 # %% tags=["parameters"]
 datasets = None  # the thesis's eight real ones
@@ -33,7 +34,7 @@ from trueprob.report.beyond import labelled, ratio_figure
 from trueprob.studies.beyond import REAL_DATASETS, over_datasets
 
 # %%
-field = ["lg_step", "splines", "tree", "rf", "rf_mean_50", "boosting"]
+field = ["lg_step", "ridge", "splines", "tree", "rf", "rf_mean_50", "boosting"]
 models = ["lg", "lg_step_3", *field]
 
 stored = simulate(
@@ -75,18 +76,19 @@ show.glue(
 )
 show.glue(tm_forest=(tm.boosting / tm.rf_mean_50).median(), splines_internet=tm.splines["internet"])
 assert set(lgm.index[lgm.splines < 0.95]) == {"german", "bank"} and tm.splines.max() < 1
+assert ((lgm.splines / lgm.ridge - 1)[["german", "bank"]].abs() < 0.01).all()
 assert lgm[["tree", "rf", "rf_mean_50", "boosting"]].median().idxmin() == "boosting"
 assert (
-    tm.boosting < tm[["lg_step", "splines"]].min(axis="columns")
+    tm.boosting < tm[["lg_step", "ridge", "splines"]].min(axis="columns")
 ).all() and tm.splines.idxmin() == "internet"
 
 # %% [markdown] tags=["commentary"]
 # **Allowing for curves costs little when there are none.** Under the LGM, where LG is the true model, Splines has a
 # median of {glue:text}`splines:.2f` times its error, and at worst {glue:text}`splines_high:.2f`
 # ({numref}`fig-contests-thesis`). The penalty flattens the curves that are not needed. On German credit and bank it
-# even beats the true model, with as little as {glue:text}`splines_low:.2f`, because it also shrinks coefficients
-# that the rows cannot pin down. Compare LG Step, which seeks its flexibility by selecting terms, and pays for every
-# product that gets in by chance.
+# even beats the true model, with as little as {glue:text}`splines_low:.2f`. So does Ridge LG, by as much, so the gain
+# comes from shrinking coefficients that the rows cannot pin down. Compare LG Step, which seeks its flexibility by
+# selecting terms, and pays for every product that gets in by chance.
 #
 # **Boosting is the tree method that loses least away from home.** Under the LGM its median is
 # {glue:text}`boosting:.1f` times LG's error ({glue:text}`boosting_low:.1f` to {glue:text}`boosting_high:.1f`),
@@ -146,15 +148,19 @@ repaired = new.rf_mean_50 / new.rf
 show.glue(smooth_low=new.boosting["smooth"].min(), smooth_high=new.boosting["smooth"].max())
 show.glue(state_low=repaired["immutable"].min() - 1, state_high=repaired["immutable"].max() - 1)
 show.glue(churn=(new.splines / new.boosting).xs("churn", level="dataset").min())
-assert (new.idxmin(axis="columns") == "boosting").all() and (new < 1).all(axis="columns").sum() == 5
+assert (new.tree < new.ridge.clip(upper=1)).sum() == 5
+against = results.compare("boosting").query("measure == 'rmse' and model in @field and model != 'boosting'")
+calls = over_datasets(against.query("truth in ['smooth', 'immutable']")).set_index(["truth", "model"])
+assert calls.wins.sum() == 0 and calls.ties.sum() == calls.ties["immutable", "splines"] == 1
 assert repaired["immutable"].min() > 1 and (repaired["smooth"] < 1).sum() == 2
 assert (new.splines / new.boosting).nlargest(2).index.unique("dataset").tolist() == ["churn"]
 
 # %% [markdown] tags=["commentary"]
-# **On neutral ground the order is reversed.** Plain logistic regression comes last in five of the six scenarios of
-# {numref}`fig-contests-new`, behind even the default tree. Boosting comes first or ties in all six, and under the
-# smooth truth has {glue:text}`smooth_low:.2f` to {glue:text}`smooth_high:.2f` times LG's error. Splines can follow
-# a curve but not an interaction, so how near it comes depends on the surface. On churn it has at least
+# **On neutral ground the order is reversed.** LG and Ridge LG are behind even the default tree in five of the six
+# scenarios of {numref}`fig-contests-new`: a penalty cannot mend a wrong shape. Boosting comes first
+# in five and ties with Splines in the other, and under the smooth truth has {glue:text}`smooth_low:.2f` to
+# {glue:text}`smooth_high:.2f` times LG's error. Splines can follow a curve but not an interaction, so how near it
+# comes depends on the surface. On churn, the one data set here that did not shape our boosting, it has at least
 # {glue:text}`churn:.1f` times the error of boosting.
 #
 # **The forest's repair presumes noise.** Larger, averaged leaves help on two of the three data sets under the
@@ -201,9 +207,10 @@ assert (rmse.boosting < rmse.lg_step_3)[["smooth", "tm"]].all()
 #
 # ## No one wins everywhere
 #
-# A regression wins when the log odds are linear, and a tree ensemble under the other three truths. So a simulation's
-# winner says as much about its truth as about its models, and the thesis's advice to use logistic regression is as
-# good as the guess that the world is nearly linear. {doc}`The next chapter <stacking>` tries to do without the guess.
+# A regression wins when the log odds are linear, and a tree ensemble wins or ties under the other three truths. So a
+# simulation's winner says as much about its truth as about its models, and the thesis's advice to use logistic
+# regression is as good as the guess that the world is nearly linear. {doc}`The next chapter <stacking>` tries to do
+# without the guess.
 
 # %% [markdown]
 # ## What this does not show

@@ -25,7 +25,8 @@ model.predict_proba(X_new)[:5, 1].round(2)
 
 # %% [markdown]
 # We advise it because it was {ref}`never far behind the best model <stack-regret>` under any of our four truths, and
-# each of its rivals was somewhere. Before you rely on it, ask three things of your table.
+# each of its rivals was somewhere. On real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`,
+# or a little ahead. Before you rely on it, ask three things of your table.
 #
 # - **Does a subject have several rows?** Then call `fit(X, y, groups=subject)`. Otherwise the flexible members are
 #   rewarded for recognising subjects, which is no use on new ones.
@@ -48,7 +49,8 @@ model.predict_proba(X_new)[:5, 1].round(2)
 #   logistic regression without a penalty sometimes failed badly.
 #
 # You want one model, and expect curves and interactions
-# : Use `Boosting()`. It was the best single model under {ref}`both of our non-linear truths <new-truths>`.
+# : Use `Boosting()`. It was the best single model, or tied for that, under
+#   {ref}`both of our non-linear truths <new-truths>`.
 #
 # You need one tree that people can read
 # : Give it large leaves, as with `CartTree(minbucket=80, cp=-1)`, and

@@ -37,9 +37,11 @@
 # $$ (eq-blend)
 #
 # The blend's error is its members' mean error *less their disagreement*. So members should be good, and unlike each
-# other. Those of `StackedProbability` come from the last chapters: ridge logistic regression, penalised splines, a
-# forest that averages leaves which grow with the sample, and boosting. {doc}`The manual </manual/stack>` has their
-# settings. The method is old, and only this choice of members is ours.
+# other. `StackedProbability` has five. Four come from the last chapters: ridge logistic regression, penalised
+# splines, a forest that averages leaves which grow with the sample, and boosting. The fifth is a *kernel* regression,
+# which judges a row by its likeness to training rows in all columns at once. An average tends to be too cautious, so
+# the blend's log odds are at last stretched by a factor near 1, also learnt from the held-out estimates.
+# {doc}`The manual </manual/stack>` has the settings. The method is old, and only these choices are ours.
 
 # %% tags=["parameters"]
 datasets = None  # the thesis's eight real ones
@@ -47,14 +49,26 @@ replicates = None  # as many as are stored
 seed = 1
 
 # %% tags=["setup"]
+import numpy as np
 import pandas as pd
 import seaborn as sns
+from scipy import stats
 
 from trueprob import Results, load_dataset, simulate
 from trueprob.book import show
+from trueprob.data import CATALOGUE
 from trueprob.estimators import StackedProbability
+from trueprob.paths import project_path
 from trueprob.report.beyond import TRUTH_TITLES, labelled
-from trueprob.report.style import legend_above, model_label, new_figure, plain_log_ticks, shade_rows
+from trueprob.report.style import (
+    legend_above,
+    model_colour,
+    model_label,
+    new_figure,
+    plain_log_ticks,
+    shade_rows,
+)
+from trueprob.report.thesis.summaries import short_title
 from trueprob.studies.beyond import REAL_DATASETS, RIVALS, over_datasets
 
 # %%
@@ -67,9 +81,9 @@ stack.weights_.round(2)
 # ## Against the best model for each truth
 #
 # We run the stack in {ref}`the thesis's scenarios <shared-design>` and under {ref}`the two new truths <new-truths>`.
-# Since it is our own, it should get no favours. Its design was settled on German credit, HMEQ, marketing and Iowa, so
-# the other four data sets are the fairer test. And beating LG would prove little, because a penalty alone can do
-# that. The fair rivals are a penalised regression under the LGM and boosting under the TM.
+# Since it is our own, it should get no favours. We shaped it on German credit, HMEQ, marketing and Iowa, though with
+# other draws of the outcomes, so the other four data sets are the fairer test. And beating LG would prove little,
+# because a penalty alone can do that. The fair rivals are Ridge LG under the LGM, and boosting under the TM.
 
 # %%
 models = [*RIVALS, "stack"]
@@ -78,35 +92,40 @@ stored = simulate(
 )
 results = Results(stored)
 
-contests = [("lgm", "lg"), ("lgm", "splines"), ("tm", "lg_step"), ("tm", "boosting")]
+contests = [("lgm", "lg"), ("lgm", "ridge"), ("tm", "lg_step"), ("tm", "boosting")]
 ratios = pd.concat(
     results.compare(rival)
     .query(f"measure == 'rmse' and model == 'stack' and truth == '{truth}'")
     .assign(model=rival)
     for truth, rival in contests
 )
-unseen = ratios.query("dataset not in ['german', 'hmeq', 'marketing', 'iowa']")
+shaped = ["german", "hmeq", "marketing", "iowa"]
+others = ratios.query("dataset not in @shaped")
 
 # %% tags=["setup"]
 show.provenance(stored)
 groups = {
-    name: over_datasets(group) for name, group in {"All": ratios, "Unseen": unseen}.items() if len(group)
+    name: over_datasets(group) for name, group in {"All": ratios, "Others": others}.items() if len(group)
 }
 standing = pd.concat(groups, names=["data sets"]).reset_index(level=0)
 show.table(
     labelled(standing).rename(columns={"Model": "Rival"}),
     "tab-stack-aims",
-    """The stack's overall RMSE as a multiple of each rival's, over all the data sets and over those that had no part
-    in its design. The mean's Monte Carlo error is in brackets.""",
+    """The stack's overall RMSE as a multiple of each rival's, over all the data sets and over those that did not
+    shape it. The mean's Monte Carlo error is in brackets.""",
     digits={"Median": 2, "Lowest": 2, "Highest": 2},
     errors={"Geometric mean": "MCSE"},
 )
 errors = results.summary().query("measure == 'rmse'")
 errors = errors.sort_values("truth", key=lambda truths: truths.map(list(TRUTH_TITLES).index), kind="stable")
+listed = labelled(
+    errors[["truth", "dataset", "model"]].assign(rmse=1000 * errors.value, mcse=1000 * errors.mcse)
+)
+listed.loc[errors.dataset.isin(shaped), "Data set"] += " †"
 show.table(
-    labelled(errors[["truth", "dataset", "model"]].assign(rmse=1000 * errors.value, mcse=1000 * errors.mcse)),
+    listed,
     "tab-stack-datasets",
-    "Overall RMSE times 1,000 in each scenario, with its Monte Carlo error.",
+    "Overall RMSE times 1,000 in each scenario, with its Monte Carlo error. † This data set shaped the stack.",
     digits=1,
     errors={"RMSE": "MCSE"},
     columns="Model",
@@ -118,18 +137,27 @@ show.table(
 over = ratios.pivot(index="dataset", columns="model", values="ratio")
 for name, values in over.items():
     show.glue(**{name: values.median(), f"{name}_low": values.min(), f"{name}_high": values.max()})
-assert set(over.index[over.lg < 1]) == {"german", "bank"} and over.splines.min() > 0.98
-assert over_datasets(ratios).set_index("model").wins["boosting"] == 8 and over.lg_step.idxmin() == "internet"
+record = over_datasets(ratios).set_index("model")
+show.glue(ridge_others=over.ridge.drop(shaped).median(), boosting_others=over.boosting.drop(shaped).median())
+assert set(over.index[over.lg < 1]) == {"german", "bank"} and over.lg_step.idxmin() == "internet"
+assert record.loc["ridge", ["wins", "losses", "ties"]].tolist() == [0, 6, 2] and record.wins["boosting"] == 8
+tm = errors.query("truth == 'tm'").pivot(index="dataset", columns="model", values="value")
+show.glue(tm_best=(tm["stack"] / tm[list(RIVALS)].min(axis="columns")).median())
+assert set(tm[list(RIVALS)].idxmin(axis="columns")) == {"boosting", "rf_mean_10", "rf_mean_50"}
 
 # %% [markdown] tags=["commentary"]
-# **When the truth is logistic, the stack costs a few per cent.** Its median in {numref}`tab-stack-aims` is
-# {glue:text}`lg:.2f` times the error of LG, the true model. It is well ahead on German credit and bank, where the
-# ratio falls as low as {glue:text}`lg_low:.2f`, but that is the penalty's doing and not the blend's: against
-# penalised splines alone it has {glue:text}`splines_low:.2f` to {glue:text}`splines_high:.2f`.
+# **When the truth is logistic, the stack costs a few per cent.** It has a median of {glue:text}`ridge:.2f` times
+# the error of Ridge LG ({glue:text}`ridge_low:.2f` to {glue:text}`ridge_high:.2f`), to which it loses on six data
+# sets and ties on two ({numref}`tab-stack-aims`). On the four that did not shape it, the median is
+# {glue:text}`ridge_others:.2f`. Against plain LG it looks better, and on German credit and bank has as little as
+# {glue:text}`lg_low:.2f` times the true model's error. But those are the two ties with Ridge LG, so all of that gain
+# is the penalty's, and none the blend's.
 #
-# **When the truth is a tree, it gains a few per cent.** It beats boosting on all eight data sets, with a median of
-# {glue:text}`boosting:.2f` ({glue:text}`boosting_low:.2f` to {glue:text}`boosting_high:.2f`), as equation
-# {eq}`eq-blend` allows. The far larger lead over LG Step mostly shows that LG Step is the wrong model there.
+# **When the truth is a tree, it gains a few per cent.** It beats boosting on all eight data sets, as equation
+# {eq}`eq-blend` allows, with a median of {glue:text}`boosting:.2f` ({glue:text}`boosting_low:.2f` to
+# {glue:text}`boosting_high:.2f`), and {glue:text}`boosting_others:.2f` on the fairer four. A forest that averages is
+# sometimes the stronger rival, and against the best of all the rivals on each data set the median is
+# {glue:text}`tm_best:.2f`. The far larger lead over LG Step mostly shows that LG Step is the wrong model there.
 
 # %% [markdown]
 # (stack-regret)=
@@ -168,18 +196,24 @@ show.figure(
 worst = regret.max()
 census = Results(simulate("beyond", datasets="census", models=models)).summary().query("measure == 'rmse'")
 census = census.pivot(index="model", columns="truth", values="value")
-show.glue(scenarios=len(regret), median=regret["stack"].median(), ahead=(regret["stack"] < 1).sum())
+show.glue(scenarios=len(regret), median=regret["stack"].median())
 show.glue(**worst.add_prefix("worst_"), census=(census.loc["stack"] / census.drop("stack").min()).max())
 assert list(worst.nsmallest(2).index) == ["stack", "splines"] and regret["stack"].idxmax()[0] == "lgm"
-assert census.lgm.idxmin() == "lg_step"
+assert regret["stack"].idxmax() == ("lgm", "internet") and census.lgm.idxmin() == "lg_step"
+new = over_datasets(results.compare("boosting").query("measure == 'rmse' and model == 'stack'"))
+assert new.set_index("truth").loc[["smooth", "immutable"], ["wins", "ties"]].sum().tolist() == [2, 4]
+assert set(regret["stack"][["smooth", "immutable"]].nsmallest(2).index.unique("dataset")) == {"marketing"}
 
 # %% [markdown] tags=["commentary"]
 # Every rival is badly wrong somewhere ({numref}`fig-stack-regret`). The safest is Splines, with a worst regret of
-# {glue:text}`worst_splines:.1f`; boosting's is {glue:text}`worst_boosting:.1f`, LG's {glue:text}`worst_lg:.1f` and
-# the default forest's {glue:text}`worst_rf:.0f`. Over the same {glue:text}`scenarios` scenarios the stack's median
-# is {glue:text}`median:.2f` and **its worst is {glue:text}`worst_stack:.2f`**, under a logistic truth. That is a
-# record and not a guarantee. On the synthetic census, which we leave out of these figures, its regret reaches
-# {glue:text}`census:.2f`.
+# {glue:text}`worst_splines:.1f`; boosting's is {glue:text}`worst_boosting:.1f`, Ridge LG's
+# {glue:text}`worst_ridge:.1f` and the default forest's {glue:text}`worst_rf:.0f`. Over the same
+# {glue:text}`scenarios` scenarios the stack's median is {glue:text}`median:.2f` and **its worst is
+# {glue:text}`worst_stack:.2f`**, on internet under the logistic truth. Under the two new truths it ties with boosting,
+# and is ahead only on marketing, which shaped it.
+#
+# That is a record and not a guarantee, and the worst of many noisy ratios is itself noisy. On the synthetic census,
+# which we leave out of these figures, the stack's regret reaches {glue:text}`census:.2f`.
 
 # %% [markdown]
 # ## Where the weight goes
@@ -214,17 +248,117 @@ show.figure(
 
 # %% tags=["claims"] active="py"
 linear = weights.ridge + weights.splines
-show.glue(lgm_low=linear["lgm"].min(), tm_high=linear["tm"].max())
-assert linear["lgm"].min() > linear["tm"].max()
+show.glue(lgm_low=linear["lgm"].min(), tm_high=linear["tm"].max(), kernel=weights.kernel.max())
+assert linear["lgm"].min() > linear["tm"].max() and stack.weights_["kernel"] > 2 * weights.kernel.max()
 
 # %% [markdown] tags=["commentary"]
 # The outcomes alone are enough to tell the truths apart ({numref}`fig-stack-weights`). The two logistic members get
 # at least {glue:text}`lgm_low:.0%` of the weight under the LGM, and at most {glue:text}`tm_high:.0%` under the TM.
-# These are means, though. One fit's weights are noisy, and are no test of which model is true.
+# The kernel never gets more than {glue:text}`kernel:.0%`, as neither truth is of its kind, though it got far more on
+# German credit's real outcomes above. These are means over replicates. One fit's weights are noisy, and are no
+# test of which model is true.
+
+# %% [markdown]
+# (stack-real-outcomes)=
+# ## On real outcomes
+#
+# We or the thesis made every truth so far, and nature need not resemble them. So we also score the stack on the real
+# outcomes of {glue:text}`tables` data sets from the two studies, against a rival that is not ours: CatBoost, a widely
+# used booster, at its default settings. Both meet the same folds of a three-fold cross-validation, repeated three
+# times, on at most 10,000 rows.
+#
+# With no truth in view, the measure is the Brier score. Much of it is the outcomes' own noise, which no model can
+# remove, so its ratios tend to lie nearer to 1 than those of the RMSEs above.
+#
+# There is a trap here. We tried many designs and kept what scored well, so the stack is fitted to the data sets on
+# which we tried them, much as a model is to its training rows. The cure is the same. We named about half of the data
+# sets beforehand as *held out*, settled the design on the rest, and then scored the held-out ones once.
+
+# %%
+folds = pd.read_csv(project_path("outputs", "tables", "real_outcomes.csv"))
+brier = folds.pivot_table("brier", ["half", "dataset"], "model")
+relative = brier.div(brier.catboost, axis="index")
+
+
+def over_tables(ratios: pd.Series) -> pd.Series:
+    """The interval treats the data sets as a sample, and so allows for the differences between them."""
+    logs = np.log(ratios)
+    low, high = np.exp(stats.ttest_1samp(logs, 0).confidence_interval())
+    spread = {"Median": ratios.median(), "Lowest": ratios.min(), "Highest": ratios.max()}
+    return pd.Series({**spread, "Geometric mean": np.exp(logs.mean()), "95% from": low, "95% to": high})
+
+
+# %% tags=["setup"]
+halves = {"held_out": "Held out", "design": "Used in the design"}
+versions = {"stack": "Stack", "first_stack": "Stack before that design"}
+real = pd.DataFrame(
+    {
+        (f"{title} ({len(relative.loc[half])})", name): over_tables(relative.loc[half, model])
+        for half, title in halves.items()
+        for model, name in versions.items()
+    }
+).T
+show.table(
+    real.rename_axis(["Data sets", "Model"]).reset_index(),
+    "tab-stack-real",
+    """The Brier score on real outcomes, as a multiple of CatBoost's. The interval is that of the geometric mean.
+    These scores were recorded by `benchmarks/real_outcomes.py`, and do not follow the chapter's parameters.""",
+)
+figure, panels = new_figure(1, 2, height=3.9, sharex=True)
+for ax, (half, title) in zip(panels, halves.items(), strict=True):
+    each = relative.loc[half].sort_values("stack")
+    shade_rows(
+        ax, [short_title(name) if name in REAL_DATASETS else CATALOGUE[name].title for name in each.index]
+    )
+    for (model, name), fill in zip(versions.items(), ["full", "none"], strict=True):
+        look = {"color": model_colour("stack"), "fillstyle": fill, "markeredgewidth": 0.9, "label": name}
+        ax.plot(each[model], range(len(each)), "o", markersize=6, **look)
+    ax.axvline(1, color="black", linewidth=0.8, zorder=1)
+    ax.set_title(title)
+figure.supxlabel("Brier score as a multiple of CatBoost's (lower is better)", fontsize=10)
+show.figure(
+    legend_above(figure, 2),
+    "fig-stack-real",
+    "The same ratios on each data set. Only the left panel is a fair test.",
+    alt="Dot plot of the stack's Brier score relative to CatBoost's, on held-out and on design data sets.",
+)
+
+# %% tags=["numbers"]
+show.glue(tables=len(brier))
+
+# %% tags=["claims"] active="py"
+held, design = relative.loc["held_out"], relative.loc["design"]
+fair, flattered, before = map(over_tables, (held["stack"], design["stack"], held.first_stack))
+gains = (relative["stack"] / relative.first_stack).groupby("half").agg(stats.gmean)
+show.glue(real=fair["Geometric mean"], real_from=fair["95% from"], real_to=fair["95% to"])
+show.glue(real_median=fair.Median, real_low=fair.Lowest, real_high=fair.Highest)
+show.glue(flattered=flattered["Geometric mean"], **(1 - gains).add_prefix("gain_"))
+assert len(held) == 10 and (held["stack"] < 1).sum() == 8 and 0.9995 < fair["95% to"] < 1
+assert over_tables(held["stack"].drop("hypothyroid"))["95% to"] > 1
+assert before["95% from"] < 1 < before["95% to"] and gains.design < gains.held_out < 1
+assert set(design["stack"].nsmallest(2).index) == {"sonar", "bc_wdbc"}
+
+# %% [markdown] tags=["commentary"]
+# **The stack is probably a little ahead of CatBoost's defaults.** On the held-out data sets its Brier score is
+# {glue:text}`real:.3f` times CatBoost's by the geometric mean, with a median of {glue:text}`real_median:.2f` and a
+# range of {glue:text}`real_low:.2f` to {glue:text}`real_high:.2f`. It is the lower on eight of the ten
+# ({numref}`fig-stack-real`). But the 95% interval, {glue:text}`real_from:.3f` to {glue:text}`real_to:.3f`, runs right
+# up to a tie. It is also a little too narrow, since Hypothyroid and SickEuthyroid are the same patients, and without
+# the first of them it includes 1. Read this as "no worse", and not as a sure win.
+#
+# The other half of {numref}`tab-stack-real` shows why the precaution matters. There the ratio is
+# {glue:text}`flattered:.3f`, and two small tables, Sonar and BC_wdbc, supply much of that lead. Our work on the design
+# took {glue:text}`gain_design:.0%` off the score of an earlier, four-member stack on the data sets that we watched,
+# and {glue:text}`gain_held_out:.0%` on those that we did not. Some of that gap may be chance in how
+# the data sets were divided, but only the second figure says what to expect on a new table.
 
 # %% [markdown]
 # ## What this does not show
 #
-# The stack has a member at home under each of the thesis's truths, and we made the other two. Rows are independent
-# under all of them. It gives no coefficients to interpret and no standard errors, and takes seconds where LG takes a
-# fraction of one. We did not compare it with other stacking software.
+# We did not try a tuned CatBoost, which might well close so small a gap, nor other stacking software. The held-out
+# data sets were not wholly unseen, since the earlier stack had been scored on them. All are public
+# benchmarks of moderate size.
+#
+# Under known truths, the stack has a member at home under each of the thesis's two, and we made the other two. Rows
+# are independent under all of them. It gives no coefficients to interpret and no standard errors, and takes seconds
+# where LG takes a fraction of one.

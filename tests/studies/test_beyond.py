@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from statsmodels.discrete.discrete_model import Logit
 
 from trueprob import Results, simulate, true_probabilities
 from trueprob.data.loading import load_table
@@ -37,7 +37,7 @@ def test_the_table_covers_the_18_scenarios_with_30_replicates():
     table = pd.read_csv(project_path("outputs", "tables", "beyond_rmse.csv"))
     assert list(table) == ["dataset", "truth", "model", "rmse", "mcse", "replicates"]
     in_thesis = table[table.truth.isin(["lgm", "tm"])]
-    assert in_thesis.model.value_counts()[["lg", "lg_step", "stack"]].tolist() == [18] * 3
+    assert in_thesis.model.value_counts()[["lg", "lg_step", "ridge", "stack"]].tolist() == [18] * 4
     assert table.replicates.min() >= 30
 
 
@@ -126,9 +126,9 @@ def test_a_growing_setting_is_the_square_root_of_the_rows():
 
 def test_logistic_regression_is_scored_on_the_trees_own_rows():
     rows = LogisticCurve("liver", 1, "lg").inputs()
-    samples, X = draw_samples(rows.y, 1, "liver", 3), rows.table.values
-    theirs = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
-    theirs.fit(X[samples.training[-1]], rows.y[samples.training[-1]])
+    samples = draw_samples(rows.y, 1, "liver", 3)
+    X = np.column_stack([np.ones(len(rows.y)), rows.table.values])
+    theirs = Logit(rows.y[samples.training[-1]], X[samples.training[-1]]).fit(disp=False)
     (stored,) = simulate("logistic_curves", datasets="liver", models="lg")
-    auc = roc_auc_score(rows.y[samples.test], theirs.predict_proba(X[samples.test])[:, 1])
+    auc = roc_auc_score(rows.y[samples.test], theirs.predict(X[samples.test]))
     assert stored["scores"][3, -1, 0] == pytest.approx(auc)

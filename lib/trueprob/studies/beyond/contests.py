@@ -44,7 +44,7 @@ WITH_THIRD_ORDER = ("census", "iowa", "marketing", "churn")
 """These have few numeric columns for their rows. On German credit one such search takes minutes."""
 
 REAL_DATASETS = tuple(name for name in THESIS.datasets if not CATALOGUE[name].synthetic)
-RIVALS = ("lg", "lg_step", "splines", "rf", "rf_mean_10", "rf_mean_50", "boosting")
+RIVALS = ("lg", "lg_step", "ridge", "splines", "rf", "rf_mean_10", "rf_mean_50", "boosting")
 """The models that the stack is set against."""
 
 
