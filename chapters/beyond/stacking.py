@@ -272,7 +272,8 @@ assert linear["lgm"].min() > linear["tm"].max() and stack.weights_["kernel"] > 2
 #
 # There is a trap here. We tried many designs and kept what scored well, so the stack is fitted to the data sets on
 # which we tried them, much as a model is to its training rows. The cure is the same. We named about half of the data
-# sets beforehand as *held out*, settled the design on the rest, and then scored the held-out ones once.
+# sets beforehand as *held out*, settled the design on the rest, and then scored the held-out ones once. The
+# *earlier stack* below is the one that we began from, with four members and another booster.
 
 # %%
 folds = pd.read_csv(project_path("outputs", "tables", "real_outcomes.csv"))
@@ -290,7 +291,7 @@ def over_tables(ratios: pd.Series) -> pd.Series:
 
 # %% tags=["setup"]
 halves = {"held_out": "Held out", "design": "Used in the design"}
-versions = {"stack": "Stack", "first_stack": "Stack before that design"}
+versions = {"stack": "Stack", "first_stack": "Earlier stack"}
 real = pd.DataFrame(
     {
         (f"{title} ({len(relative.loc[half])})", name): over_tables(relative.loc[half, model])
@@ -336,6 +337,7 @@ show.glue(flattered=flattered["Geometric mean"], **(1 - gains).add_prefix("gain_
 assert len(held) == 10 and (held["stack"] < 1).sum() == 8 and 0.9995 < fair["95% to"] < 1
 assert over_tables(held["stack"].drop("hypothyroid"))["95% to"] > 1
 assert before["95% from"] < 1 < before["95% to"] and gains.design < gains.held_out < 1
+assert stats.gmean((design["stack"] / design.first_stack).drop("sonar")) > gains.mean()
 assert set(design["stack"].nsmallest(2).index) == {"sonar", "bc_wdbc"}
 
 # %% [markdown] tags=["commentary"]
@@ -348,9 +350,9 @@ assert set(design["stack"].nsmallest(2).index) == {"sonar", "bc_wdbc"}
 #
 # The other half of {numref}`tab-stack-real` shows why the precaution matters. There the ratio is
 # {glue:text}`flattered:.3f`, and two small tables, Sonar and BC_wdbc, supply much of that lead. Our work on the design
-# took {glue:text}`gain_design:.0%` off the score of an earlier, four-member stack on the data sets that we watched,
-# and {glue:text}`gain_held_out:.0%` on those that we did not. Some of that gap may be chance in how
-# the data sets were divided, but only the second figure says what to expect on a new table.
+# took {glue:text}`gain_design:.0%` off the earlier stack's score on the data sets that we watched,
+# and {glue:text}`gain_held_out:.0%` on those that we did not. Much of that gap is Sonar alone, but
+# only the second figure says what to expect on a new table.
 
 # %% [markdown]
 # ## What this does not show
