@@ -27,6 +27,7 @@ from trueprob.estimators import (
 from trueprob.estimators.class_share import ClassShare
 from trueprob.experiments.chosen_trees import TunedTree, ZhangTree
 from trueprob.experiments.classifiers import seeded
+from trueprob.experiments.peers import PEERS
 
 Settings = dict[str, Any]
 
@@ -197,9 +198,14 @@ _OTHERS = {
     "stack": _on_scikit_learn(Model(StackedProbability, version=2, cost=80)),
     "constant": Model(ClassShare, cost=0.2),
 }
+_PEERS = {
+    name: replace(Model.fixed(peer.build, cost=peer.cost, **peer.settings), libraries=(peer.library,))
+    for name, peer in PEERS.items()
+}
 
 MODELS: dict[str, Model] = {
     name: replace(model, built_in=True)
-    for name, model in (_LOGISTIC | _TREES | _FORESTS | _PROBABILITY_TREES | _FOR_ANY_TABLE | _OTHERS).items()
+    for family in (_LOGISTIC, _TREES, _FORESTS, _PROBABILITY_TREES, _FOR_ANY_TABLE, _OTHERS, _PEERS)
+    for name, model in family.items()
 }
 """Every model by name. A script may add its own."""

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.metadata import version
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,11 @@ def blocks_of(task: Task, replicates: int) -> list[Block]:
     """Blocks start at fixed multiples, so a longer run reuses those of a shorter one."""
     starts = range(0, replicates, task.block_size)
     return [Block(task, range(start, min(start + task.block_size, replicates))) for start in starts]
+
+
+def version(library: str) -> str:
+    """Asked of the module, since XGBoost is distributed under two names."""
+    return import_module({"scikit-learn": "sklearn"}.get(library, library)).__version__
 
 
 def installed_versions(task: Task) -> list[str]:
