@@ -168,10 +168,10 @@ def _stacking() -> OnIndicators:
     ensemble = imported("sklearn.ensemble")
     members = {
         "logistic": make_pipeline(StandardScaler(), LogisticRegression()),
-        "forest": ensemble.RandomForestClassifier(),
+        "forest": ensemble.RandomForestClassifier(n_estimators=50),
         "boosting": ensemble.HistGradientBoostingClassifier(),
     }
-    return _Recording(ensemble.StackingClassifier(list(members.items())))
+    return _Recording(ensemble.StackingClassifier(list(members.items()), cv=3))
 
 
 class Peer(NamedTuple):
@@ -195,7 +195,7 @@ def _peer(build: Callable[..., Any], cost: float, **settings: Any) -> Peer:
 
 
 def _forests(name: str, kind: str) -> dict[str, Peer]:
-    careful = {"calibrated": True, "n_estimators": 50, "min_samples_leaf": 5, "max_features": 0.33}
+    careful = {"calibrated": True, "n_estimators": 30, "min_samples_leaf": 5, "max_features": 0.33}
     return {
         name: _peer(_forest, 25, kind=kind),
         f"{name}_leaves": _peer(_forest, 15, kind=kind, min_samples_leaf=5),
@@ -208,12 +208,12 @@ def _boosters(name: str, library: str, cost: float, small: dict[str, Any], **car
         name: _peer(_booster, cost, library=library),
         f"{name}_shallow": _peer(_booster, cost / 3, library=library, **small),
         f"{name}_stopped": _peer(_booster, cost / 3, library=library, stopped=1),
-        f"{name}_careful": _peer(_booster, 60, library=library, stopped=FOLDS, learning_rate=0.05, **careful),
+        f"{name}_careful": _peer(_booster, 60, library=library, stopped=FOLDS, learning_rate=0.1, **careful),
     }
 
 
 _PENALTIES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
-_LASSO = {"solver": "liblinear", "intercept_scaling": 10}
+_LASSO = {"solver": "liblinear", "intercept_scaling": 10, "tol": 0.001}
 
 PEERS: dict[str, Peer] = {
     "sklearn_logistic": _peer(_logistic, 4),
