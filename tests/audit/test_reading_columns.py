@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +25,10 @@ def described(reading, name):
         ("row", ROWS + 1001, "left out", "identifier"),
         ("account", 10**9 + ROWS**3, "left out", "identifier"),
         ("PatientID", ROWS // 4 * 37, "left out", "may not be independent"),
+        ("pid", ROWS**2, "left out", "identifier"),
+        ("customerid", ROWS // 2 * 37, "left out", "identifier"),
+        ("uricacid", ROWS**2, "number", ""),
+        ("amyloidpeptid", ROWS / 7, "number", ""),
         ("name", [f"C{row}" for row in ROWS], "left out", "identifier"),
         ("ticket", [f"{row**2}" if row % 3 else f"A/{row}" for row in ROWS], "left out", "identifier"),
         ("remark", [f"called on day {row}" for row in ROWS], "left out", "free text"),
@@ -74,7 +80,7 @@ def test_an_ambiguous_number_waits_for_the_decimal_mark(delimiter, written, clea
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({}, {"target": "chrun"}, "no column 'chrun'.*nearest is 'churn'"),
+        ({}, {"target": "chrun"}, "no column 'chrun'.*nearest is 'churn'.*'age', 'income', 'ratio'"),
         ({}, {"ignore": "age,incme"}, "--ignore.*nearest is 'income'"),
         ({}, {"ignore": ["Churn"]}, "cannot be ignored"),
         ({}, {"ignore": "age,income,ratio,city"}, "no usable predictor"),
@@ -145,3 +151,30 @@ def test_written_rows_are_as_they_were_but_never_formulas(clean, saved, read, tm
         "NA; x ;' +A1;0,5",
         "4;-;'-2+3;1,0",
     ]
+
+
+def test_laboratory_limits_are_read_by_a_stated_rule_when_asked(clean, read):
+    frame = clean.assign(crp=["<1.0", "> 90", "tbc", "≤0.5", *(ROWS[4:] / 4)])
+    with pytest.raises(InputError, match=r"'<1.0' in row 1.*--numeric \(which reads <x as half"):
+        read(frame)
+    reading = read(frame, numeric="crp")
+    new = prepare_new_rows(read_sheet(frame[:5], []), reading)
+    for X in (reading.data.X, new.X):
+        np.testing.assert_array_equal(X.crp[:5], [0.5, 90, np.nan, 0.25, 1])
+    for notes in (described(reading, "crp").notes, new.notes):
+        assert "read as missing: 'tbc' in row 3" in " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    ("change", "note"),
+    [
+        (lambda frame: frame.income, None),
+        (lambda frame: frame.income * 1000, "'income' is outside its training range"),
+        (lambda frame: frame.income / 1000, "'income' is typically"),
+        (lambda frame: frame.income.mask(ROWS == 50, 9e6), "'income' is far outside .*'9000000.0' in row 51"),
+    ],
+)
+def test_new_rows_in_another_unit_or_with_a_wild_value_get_a_note(change, note, clean, read):
+    reading = read(clean.assign(income=clean.income.mask(ROWS < 3, 0)))
+    notes = prepare_new_rows(read_sheet(clean.assign(income=change), []), reading).notes
+    assert re.match(note, notes[0]) if note else not notes

@@ -1,10 +1,11 @@
 import csv
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from trueprob.auditing.reading import limits
+from trueprob.auditing.reading import layout, limits
 from trueprob.errors import InputError
 from trueprob.estimators.encoding import encode
 
@@ -39,6 +40,9 @@ SAVINGS = {
     "unnamed columns": lambda frame: frame.set_index([frame.index] * 6).to_csv(),
     "write.csv": lambda frame: frame.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
     "write.table": lambda frame: frame.to_csv(sep="\t", index_label=False),
+    "write.table's spaces": lambda frame: frame.to_csv(
+        sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC, na_rep="NA"
+    ),
     "question marks": lambda frame: plain(frame, na_rep="?"),
     "dollars": lambda frame: plain(
         frame.assign(income=frame.income.map("${:,.2f}".format, na_action="ignore"))
@@ -138,3 +142,43 @@ def test_the_row_limit_is_exact_in_every_format(clean, tmp_path, read, monkeypat
         monkeypatch.setattr(limits, "MOST_ROWS", 199)
         with pytest.raises(InputError, match="more rows than the limit of 199"):
             read(table)
+
+
+def test_a_file_just_past_the_limit_is_refused_before_its_rows_are_parsed(clean, tmp_path, read, monkeypatch):
+    clean.assign(remark='two\n"lines"').to_csv(tmp_path / "t.csv")
+    clean.to_excel(tmp_path / "t.xlsx", startrow=2)
+    for table in tmp_path.iterdir():
+        monkeypatch.setattr(limits, "MOST_ROWS", 200)
+        assert read(table).account.rows == 200
+    monkeypatch.setattr(limits, "MOST_ROWS", 199)
+    monkeypatch.setattr(layout, "_data_rows", None)
+    for table in tmp_path.iterdir():
+        with pytest.raises(InputError, match="more rows than the limit of 199"):
+            read(table)
+
+
+def test_gzipped_text_is_read_unless_it_is_cut_short(clean, tmp_path, read, assert_clean):
+    clean.to_csv(path := tmp_path / "t.csv.gz", sep=";")
+    assert_clean(read(path))
+    path.write_bytes(path.read_bytes()[:-50])
+    with pytest.raises(InputError, match="cannot be read as gzipped text"):
+        read(path)
+
+
+def test_stata_columns_may_share_labels_and_codes_a_label(clean, tmp_path, read):
+    frame = clean[["churn"]].assign(first=np.arange(200) % 3, other=np.arange(200) % 2)
+    labels = {"first": {0: "low", 1: "high", 2: "high"}, "other": {0: "unused"}}
+    frame.to_stata(path := tmp_path / "t.dta", write_index=False, version=118, value_labels=labels)
+    start, rest = path.read_bytes().split(b"<value_label_names>")
+    path.write_bytes(start + b"<value_label_names>" + rest.replace(b"other", b"first", 1))
+    codings = read(path).codings
+    assert [sorted(codings[name].known) for name in ("first", "other")] == [["high", "low"]] * 2
+
+
+def test_a_workbook_with_a_broken_style_is_to_be_saved_again(clean, tmp_path, read):
+    clean.to_excel(tmp_path / "whole.xlsx")
+    with ZipFile(tmp_path / "whole.xlsx") as whole, ZipFile(tmp_path / "t.xlsx", "w") as broken:
+        for name in whole.namelist():
+            broken.writestr(name, whole.read(name).replace(b"</fills>", b"<fill/></fills>"))
+    with pytest.raises(InputError, match="save it again"):
+        read(tmp_path / "t.xlsx")

@@ -89,6 +89,7 @@ def audit(
     predict: Table | None = None,
     positive: object = None,
     categorical: Names = None,
+    numeric: Names = None,
     ignore: Names = None,
     sheet: str | int | None = None,
     predict_sheet: str | int | None = None,
@@ -112,7 +113,7 @@ def audit(
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
     choices: dict[str, Any] = {"positive": positive, "categorical": categorical, "ignore": ignore}
-    choices["decimal"] = decimal
+    choices |= {"decimal": decimal, "numeric": numeric}
     if target is None:
         dataset = _catalogue_name(table)
         prepared, files = prepare_catalogued(dataset, **choices), [predict]

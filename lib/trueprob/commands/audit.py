@@ -19,6 +19,7 @@ from trueprob.studies.study import DEFAULT_SEED
 @click.option("--predict", type=click.Path(path_type=Path), metavar="NEW_FILE", help="Rows to estimate.")
 @click.option("--positive", metavar="LABEL", help="The event.  [default: 1, yes or true; else the rarer]")
 @click.option("--categorical", multiple=True, metavar="COLUMN", help="Read as labels. Repeat, or use commas.")
+@click.option("--numeric", multiple=True, metavar="COLUMN", help="Read <x as x/2, >x as x, words as missing.")
 @click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out. Repeat, or use commas.")
 @click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
 @click.option("--predict-sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")

@@ -91,7 +91,7 @@ class Cells:
 
     def cite(self, chosen: ArrayLike) -> str:
         """`'ten' in row 4, 'tbc' in row 9`: the cells that have the chosen values."""
-        return some(self._mentions(chosen))
+        return some(dict.fromkeys(self._mentions(chosen)))  # A line of counts is many rows.
 
     def first(self, chosen: ArrayLike) -> str:
         return next(self._mentions(chosen))

@@ -29,6 +29,8 @@ class Column:
     missing: int = 0
     notes: list[str] = field(default_factory=list)
     levels: int = 0
+    forced: bool = False
+    """Whether it is a number because `--numeric` named it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +58,16 @@ def left_out(cells: Cells, reason: str) -> Typed:
     return Column(name=cells.name, kind="left out", missing=cells.missing, notes=[reason]), None
 
 
-def type_column(cells: Cells, style: NumberStyle, *, categorical: bool) -> Typed:
+def type_column(cells: Cells, style: NumberStyle, *, categorical: bool, numeric: bool) -> Typed:
     if not cells.values:
         return left_out(cells, "empty")
     if categorical:
         return _category(cells, "a category, as asked")
+    if numeric:
+        numbers, remarks = Numbers.forced(cells)
+        if not numbers.valid.any():
+            raise InputError(f"Column {quoted(cells.name)} holds no number; take it out of --numeric.")
+        return _number(numbers, style, remarks, forced=True)
     if unusable.holds_dates(cells):
         return left_out(cells, "dates or times")
     if unusable.is_named_identifier(cells) and len(cells.labels) > unusable.MANY:
@@ -75,19 +82,25 @@ def type_column(cells: Cells, style: NumberStyle, *, categorical: bool) -> Typed
     if not numbers.valid.all():
         if _is_mostly_numbers(numbers):
             refuse_strays(
-                numbers, "correct or empty those cells, or name the column with --categorical or --ignore"
+                numbers,
+                "correct or empty those cells, or name the column with --numeric (which reads <x as half of x, "
+                ">x as x and words as missing), --categorical or --ignore",
             )
         return _words(cells, *(["mixes numbers and words"] if numbers.valid.any() else []))
     if unusable.is_serial_number(numbers):
         return left_out(cells, "an identifier: whole numbers that do not repeat")
     if _are_codes(cells):
         return _words(cells, "taken for codes, because of leading zeros")
-    values, notes = style.read(numbers)
-    if np.ptp(values) == 0:
+    return _number(numbers, style, [])
+
+
+def _number(numbers: Numbers, style: NumberStyle, remarks: list[str], *, forced: bool = False) -> Typed:
+    cells, (values, notes) = numbers.cells, style.read(numbers)
+    if np.nanmin(values) == np.nanmax(values):
         return left_out(cells, "constant")
-    return Column(name=cells.name, kind="number", missing=cells.missing, notes=notes), cells.spread(
-        values, np.nan
-    )
+    by_row = cells.spread(values, np.nan)
+    gaps = int(np.isnan(by_row).sum())
+    return Column(name=cells.name, kind="number", missing=gaps, notes=remarks + notes, forced=forced), by_row
 
 
 def refuse_strays(numbers: Numbers, remedy: str) -> None:

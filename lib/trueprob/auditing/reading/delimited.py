@@ -2,21 +2,22 @@
 
 import codecs
 import csv
+import gzip
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
+from trueprob.auditing.reading import limits
 from trueprob.auditing.reading.layout import filled_rows, lay_out
-from trueprob.auditing.reading.limits import check_size
 from trueprob.auditing.reading.names import quoted
-from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, names_in
+from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, names_in
 from trueprob.errors import InputError
 
-DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas"}
-"""A tie goes to the first, since commas are the likeliest to occur inside cells."""
+DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
+"""A tie goes to the first, since the later ones are likelier to occur inside cells."""
 _SAMPLE_CHARACTERS = 2**20
 
 
@@ -24,10 +25,11 @@ def read_delimited(path: Path, wanted: Collection[str], encoding: str | None) ->
     title = quoted(path.name)
     try:
         codec = codecs.lookup(encoding or "utf-8").name
-        with path.open(encoding="utf-8-sig" if codec == "utf-8" else codec, newline="") as file:
-            delimiter = max(DELIMITERS, key=lambda candidate: _merit(file, candidate, wanted))
-            # Counting is much quicker than keeping, so a file that is too long is refused first.
-            check_size(title, rows=sum(1 for _ in _rows(title, file, delimiter)) - TOP_ROWS)
+        opened: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with opened(path, "rt", encoding="utf-8-sig" if codec == "utf-8" else codec, newline="") as file:
+            delimiter = _delimiter(file, wanted)
+            if top := list(islice(_rows(title, file, delimiter), TOP_ROWS)):
+                limits.check_size(title, rows=_count_rows(file, delimiter) - header_position(top, wanted) - 1)
             return lay_out(title, _rows(title, file, delimiter), wanted, delimiter)
     except UnicodeError as error:
         raise InputError(
@@ -40,12 +42,33 @@ def read_delimited(path: Path, wanted: Collection[str], encoding: str | None) ->
         ) from error
 
 
+def _delimiter(file: TextIO, wanted: Collection[str]) -> str:
+    """Spaces, as R's write.table has them, are the last resort: any title or label may hold some."""
+    merits = {candidate: _merit(file, candidate, wanted) for candidate in DELIMITERS}
+    _, spaced_rows = merits.pop(" ")
+    best = max(merits, key=merits.__getitem__)
+    has_name, rows = merits[best]
+    return " " if not has_name and spaced_rows > max(1, rows) else best
+
+
+def _count_rows(file: TextIO, delimiter: str) -> int:
+    """Filled rows, until they are too many. Unparsed, so that a file that is too long is refused quickly."""
+    file.seek(0)
+    count, quotes, most, blank = 0, 0, limits.MOST_ROWS + TOP_ROWS, f'{delimiter} "\r\n'
+    for line in file:
+        quotes += line.count('"')
+        if not quotes % 2 and line.strip(blank) and (count := count + 1) > most:
+            break
+    return count
+
+
 def _merit(file: TextIO, delimiter: str, wanted: Collection[str]) -> tuple[bool, int]:
     """Whether the delimiter sets off a wanted name, and how many of the top rows it gives one width."""
     file.seek(0)
     rows = []
     with suppress(csv.Error):
-        for _, cells in islice(filled_rows(csv.reader(file, delimiter=delimiter)), TOP_ROWS):
+        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=delimiter == " ")
+        for _, cells in islice(filled_rows(reader), TOP_ROWS):
             if "".join(cells).count("\0") > len(cells):  # UTF-16 passes for UTF-8, but full of these.
                 raise UnicodeError
             rows.append(cells)
@@ -60,7 +83,7 @@ def _merit(file: TextIO, delimiter: str, wanted: Collection[str]) -> tuple[bool,
 def _rows(title: str, file: TextIO, delimiter: str) -> Iterator[Row]:
     file.seek(0)
     # Spaces are kept, unless they would hide an opening quote.
-    spaced = f'{delimiter} "' in file.read(_SAMPLE_CHARACTERS)
+    spaced = delimiter == " " or f'{delimiter} "' in file.read(_SAMPLE_CHARACTERS)
     file.seek(0)
     number = 0
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=spaced)

@@ -16,14 +16,18 @@ from trueprob.auditing.reading.delimited import read_delimited
 from trueprob.auditing.reading.layout import filled_rows, lay_out
 from trueprob.auditing.reading.limits import MOST_ROWS, check_size
 from trueprob.auditing.reading.names import find, quoted, some
-from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, is_name, names_in
+from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, is_name, names_in
 from trueprob.errors import InputError
 
 Table: TypeAlias = pd.DataFrame | str | Path
 
-TEXT, WORKBOOK = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ""), (".xlsx", ".xlsm")
-_KINDS = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"} | dict.fromkeys(WORKBOOK, "Excel")
-_DAMAGE = (BadZipFile, EOFError, LookupError, OSError, SyntaxError, ValueError, struct.error, zlib.error)
+TEXT, WORKBOOK = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".gz", ""), (".xlsx", ".xlsm")
+_KINDS = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"}
+_KINDS |= dict.fromkeys(WORKBOOK, "Excel") | dict.fromkeys(TEXT, "text") | {".gz": "gzipped text"}
+_DAMAGE = (
+    *(BadZipFile, EOFError, LookupError, OSError, SyntaxError, ValueError, struct.error, zlib.error),
+    TypeError,  # openpyxl's answer to a style that it does not expect.
+)
 
 
 def read_sheet(
@@ -40,14 +44,14 @@ def read_sheet(
         raise InputError(f"There is no file {str(path)!r}; give the path of a table.")
     if sheet is not None and suffix not in WORKBOOK:
         raise InputError(f"{title} is not a workbook, so it has no sheets; name none for it.")
-    if suffix in TEXT:
-        return read_delimited(path, wanted, encoding)
     if suffix not in _KINDS:
         raise InputError(
             f"{title} is of a kind that is not read; save it as CSV, TSV, xlsx, Parquet or Stata."
         )
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not read.
+            if suffix in TEXT:
+                return read_delimited(path, wanted, encoding)
             if suffix in WORKBOOK:
                 return _workbook(title, path, wanted, sheet)
             return _typed(title, _stata(title, path) if suffix == ".dta" else _parquet(title, path))
@@ -79,10 +83,14 @@ def _parquet(title: str, path: Path) -> pd.DataFrame:
 def _stata(title: str, path: Path) -> pd.DataFrame:
     with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
         check_size(title, columns=len(reader.variable_labels()))
-        check_size(title, rows=len(reader.read(MOST_ROWS + 1)))
-    frame = pd.read_stata(path)
-    # A number with a label for one value, such as 99 for "refused", must not pass for a category.
-    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
+        frame = reader.read(MOST_ROWS + 1)
+        check_size(title, rows=len(frame))
+        # pandas would refuse two codes with one label, and make a category of a number with 99 for "refused".
+        sets = reader.value_labels()
+        for name, labelled in zip(list(frame), reader._lbllist, strict=True):
+            if labelled in sets:
+                frame[name] = frame[name].map(sets[labelled]).astype(object).fillna(frame[name])
+    return frame
 
 
 def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int | None) -> Sheet:
@@ -98,6 +106,7 @@ def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int |
         if chosen is None:
             listed = some(map(quoted, pages), 10)
             raise InputError(f"{title} has no sheet {quoted(name)}; name one of {listed}.")
+        _check_length(title, pages[chosen], wanted)
         width = max((len(cells) for _, cells in islice(_rows(pages[chosen]), TOP_ROWS)), default=0)
         padded = (
             (number, [*cells, *[None] * (width - len(cells))]) for number, cells in _rows(pages[chosen])
@@ -106,6 +115,15 @@ def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int |
     if len(pages) > 1:
         sheet.notes.insert(0, f"Of the workbook's {len(pages)} sheets, {quoted(chosen)} was read.")
     return sheet
+
+
+def _check_length(title: str, page: Any, wanted: Collection[str]) -> None:
+    """Count rows that end in a value straight from the XML, since openpyxl takes minutes over a million."""
+    with page._get_source() as source:
+        chunks = iter(lambda: source.read(2**24), b"")
+        rows = sum(chunk.count(b"</c></row>") for chunk in chunks)
+    if top := list(islice(_rows(page), TOP_ROWS)):
+        check_size(title, rows=rows - header_position(top, wanted) - 1)
 
 
 def _rows(page: Any) -> Iterator[Row]:

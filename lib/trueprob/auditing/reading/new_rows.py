@@ -14,6 +14,7 @@ from trueprob.auditing.reading.sheet import Sheet
 from trueprob.errors import InputError
 
 _OUTSIDE_SHARE = 0.2
+_FEWEST_FOR_SIZE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +33,27 @@ def prepare_new_rows(sheet: Sheet, reading: PreparedTable) -> NewRows:
     style = number_style(sheet, numeric, reading.style.chosen)
     if not style.shown and style.delimiter == reading.style.delimiter:
         style = replace(style, shown=reading.style.shown)
-    values, notes, positions = {}, list(sheet.notes), sheet.positions
+    values, notes = {}, list(sheet.notes)
+    forced = {column.name for column in reading.account.columns if column.forced}
     for name, there in names.items():
-        cells = Cells.of(there, sheet.cells.iloc[:, positions[there]])
+        cells = sheet.column(there)
         if coding := reading.codings.get(name):
             values[name] = coding.apply(cells)
             notes += _unseen(cells, coding)
         else:
             try:
-                numbers = Numbers.of(cells)
-                refuse_strays(numbers, "correct or empty those cells")
+                if name in forced:
+                    numbers, remarks = Numbers.forced(cells)
+                    notes += [f"In {quoted(there)}, {remark}." for remark in remarks]
+                else:
+                    numbers = Numbers.of(cells)
+                    refuse_strays(
+                        numbers, "correct or empty those cells, or audit with --numeric and its name"
+                    )
                 values[name] = cells.spread(style.read(numbers)[0], np.nan)
             except InputError as error:
                 raise InputError(f"In the rows to predict, c{str(error)[1:]}") from error
-            notes += _outside(there, values[name], reading.data.X[name])
+            notes += _out_of_range(cells, values[name], reading.data.X[name].dropna().to_numpy())
         if (gaps := int(pd.isna(values[name])[cells.codes < 0].sum())) and reading.data.X[name].notna().all():
             notes.append(
                 f"{quoted(there)} is missing in {gaps:,} of the new rows, but never was in training."
@@ -77,9 +85,21 @@ def _unseen(cells: Cells, coding: Coding) -> list[str]:
     ]
 
 
-def _outside(name: str, values: np.ndarray, training: pd.Series) -> list[str]:
-    """Many values outside the training range suggest another unit."""
-    outside = int(((values < training.min()) | (values > training.max())).sum())
-    if outside <= _OUTSIDE_SHARE * len(values):
-        return []
-    return [f"{quoted(name)} is outside its training range in {outside:,} of the new rows; check its unit."]
+def _out_of_range(cells: Cells, values: np.ndarray, training: np.ndarray) -> list[str]:
+    """Many values outside the training range, or another typical size, suggest another unit."""
+    name, low, high = quoted(cells.name), training.min(), training.max()
+    beyond = np.fmax(low - values, values - high)
+    sizes, known = (np.abs(numbers[np.abs(numbers) > 0]) for numbers in (values, training))
+    if (outside := int((beyond > 0).sum())) > _OUTSIDE_SHARE * (cells.codes >= 0).sum():
+        return [f"{name} is outside its training range in {outside:,} of the new rows; check its unit."]
+    notes = []
+    small, large = np.quantile(known, [0.05, 0.95])
+    if len(sizes) >= _FEWEST_FOR_SIZE and not small <= np.median(sizes) <= large:
+        notes.append(
+            f"{name} is typically {np.median(sizes):g} in size, against {np.median(known):g} in training; "
+            "check its unit."
+        )
+    if (wild := beyond > (high - low) / 2).any():
+        cited = cells.cite(np.isin(np.arange(len(cells.values)), cells.codes[wild]))
+        notes.append(f"{name} is far outside its training range of {low:g} to {high:g}: {cited}.")
+    return notes

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -32,6 +32,7 @@ _DIGITS = {
 }
 _UNGROUPED = {mark: str.maketrans(mark, ".", f"{other}' ") for mark, other in (".,", ",.")}
 _PLAIN = re.compile(r"-?\d{1,20}(?:\.(?:\d\d?|\d{4,}))?", re.ASCII)
+_LIMIT = re.compile(r"(?P<side>[<>≤≥])=? ?(?P<number>.+)")
 _WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]+\.?|°[CF]?)")
 
 
@@ -82,6 +83,25 @@ class Numbers:
         point, comma = np.array([number[:2] for number in parsed], dtype=float).reshape(-1, 2).T
         return cls(cells, {".": point, ",": comma}, [number.unit or unit for number in parsed])
 
+    @classmethod
+    def forced(cls, cells: Cells) -> tuple[Self, list[str]]:
+        """With notes: `<x` is half of a positive x, `>x` is x, and whatever else is no number is missing."""
+        limits = [_LIMIT.fullmatch(str(value)) for value in cells.values]
+        bare = [
+            limit["number"] if limit else value for limit, value in zip(limits, cells.values, strict=True)
+        ]
+        numbers = cls.of(replace(cells, values=bare))
+        sides = np.array([limit["side"] if limit else "" for limit in limits], dtype=str)
+        below = np.isin(sides, ["<", "≤"]) & (np.fmax(*numbers.under.values()) > 0)
+        rules = {
+            "read as half the limit": below,
+            "read as the limit": (sides != "") & ~below & numbers.valid,
+            "read as missing": ~numbers.valid,
+        }
+        under = {mark: np.where(below, values / 2, values) for mark, values in numbers.under.items()}
+        notes = [f"{rule}: {cells.cite(chosen)}" for rule, chosen in rules.items() if chosen.any()]
+        return cls(cells, under, numbers.units), notes
+
     @property
     def valid(self) -> NDArray[np.bool_]:
         return ~(np.isnan(self.under["."]) & np.isnan(self.under[","]))
@@ -121,7 +141,7 @@ class NumberStyle:
             )
         if numbers.marks:
             return numbers.under[numbers.marks.pop()], notes
-        doubtful = numbers.under["."] != numbers.under[","]
+        doubtful = (numbers.under["."] != numbers.under[","]) & numbers.valid
         if not doubtful.any():
             return numbers.under["."], notes
         first = int(doubtful.argmax())
@@ -169,7 +189,7 @@ def _unit_notes(numbers: Numbers) -> list[str]:
     # A bare 5 among dollars is dollars, but among percentages it may be 5% or 500%.
     is_bare = units == ""
     if "%" in units:
-        is_bare &= numbers.under["."] == 0
+        is_bare &= (numbers.under["."] == 0) | ~numbers.valid
     kinds = list(dict.fromkeys(units[~is_bare].tolist()))
     if len(kinds) > 1:
         examples = some(cells.first((units == unit) & ~is_bare) for unit in kinds)

@@ -72,12 +72,16 @@ def prepare(
     categorical: Names = None,
     ignore: Names = None,
     decimal: str | None = None,
+    numeric: Names = None,
 ) -> PreparedTable:
     target = sheet.column_named(target, "--target")
     categories, ignored = _named(sheet, categorical, "--categorical"), _named(sheet, ignore, "--ignore")
+    numbers = _named(sheet, numeric, "--numeric")
+    if both := numbers & categories:
+        raise InputError(f"{quoted(min(both))} is named by both --numeric and --categorical; choose one.")
     if target in ignored:
         raise InputError(f"The target {quoted(target)} cannot be ignored; take it out of --ignore.")
-    labels, outcome = read_target(Cells.of(target, sheet.cells.iloc[:, sheet.positions[target]]), positive)
+    labels, outcome = read_target(sheet.column(target), positive)
     notes, known = list(sheet.notes), outcome >= 0
     if not known.all():
         notes.append(f"Left out for a missing target: row {some(sheet.cells.index[~known])}.")
@@ -88,7 +92,9 @@ def prepare(
         if not is_named or cells.name in ignored:
             column, content = left_out(cells, "as asked" if is_named else "no name, so taken for row names")
         else:
-            column, content = type_column(cells, style, categorical=cells.name in categories)
+            column, content = type_column(
+                cells, style, categorical=cells.name in categories, numeric=cells.name in numbers
+            )
         columns.append(column)
         if isinstance(content, Coding):
             codings[cells.name], values[cells.name] = content, content.apply(cells)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.limits import check_size
 from trueprob.auditing.reading.names import find, key, nearest, quoted, some, tidy
 from trueprob.errors import InputError
@@ -52,6 +53,9 @@ class Sheet:
         """Where each named column is."""
         return {tidy(name): place for place, name in enumerate(self.cells.columns) if is_name(name)}
 
+    def column(self, name: str) -> Cells:
+        return Cells.of(name, self.cells.iloc[:, self.positions[name]])
+
     def column_named(self, name: object, option: str) -> str:
         """The sheet's spelling of the name that was given to `option`."""
         names = self.positions
@@ -59,7 +63,7 @@ class Sheet:
             return found
         raise InputError(
             f"{self.title} has no column {quoted(name)}; give {option} one of its columns, of which the "
-            f"nearest is {quoted(nearest(name, names))}."
+            f"nearest is {quoted(nearest(name, names))}. They are {some(map(quoted, names), 40)}."
         )
 
 

@@ -27,8 +27,11 @@ _DATES = (
     r"-?\d+ days?,?",
 )
 _MOMENT = re.compile(rf"(?:{_WEEKDAY})?(?:{'|'.join(_DATES)})(?:(?:t|,? )\+?{_TIME})?|{_TIME}")
+_FRACTION = re.compile(r"-?\d*\.\d*[1-9]\d*")
 _DURATION = re.compile(r"\d+ days?")
 _NAMED_ID = re.compile(r"(?i:(?:^|[^a-z])(?:id|uuid|guid)$|^id[^a-z])|[a-z]I[dD]$")
+# As in `pid` and `customerid`, but not in `paid`, `uricacid` or `thyroid`.
+_ENDS_IN_ID = re.compile(r"(?!.*(?:[pm]aid|acid|oid|uid|grid|hybrid|bid|lipid|valid|solid|covid|humid)$).*id")
 _NAMED_NUMBER = re.compile(r"(?:^|[^a-z])(?:no|nr|num|number|key|code|index|row|ref)\.?$|#$", re.IGNORECASE)
 
 
@@ -41,7 +44,12 @@ def holds_dates(cells: Cells) -> bool:
 
 
 def is_named_identifier(cells: Cells) -> bool:
-    return bool(_NAMED_ID.search(cells.name))
+    if _NAMED_ID.search(cells.name):
+        return True
+    has_fractions = any(_FRACTION.fullmatch(label_key(value)) for value in cells.values[:SAMPLE])
+    return (
+        bool(_ENDS_IN_ID.fullmatch(cells.name.casefold())) and len(cells.values) > MANY and not has_fractions
+    )
 
 
 def is_serial_number(numbers: Numbers) -> bool:

@@ -9,8 +9,7 @@ import pandas as pd
 from trueprob.auditing.reading.names import find, tidy
 from trueprob.auditing.reading.new_rows import NewRows
 from trueprob.auditing.reading.numbers import parse
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+from trueprob.report.page import inert
 
 
 def with_probabilities(cells: pd.DataFrame, probabilities: object) -> pd.DataFrame:
@@ -41,7 +40,7 @@ def _inert(cell: object) -> str:
         return ""
     text = str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime) else str(cell)
     bare = tidy(text)
-    if not bare.startswith(_FORMULA_STARTS) or bare == "-":
+    if inert(bare) == bare or bare == "-":
         return text
     number = parse(bare)
     return f"'{text}" if math.isnan(number.point) and math.isnan(number.comma) else text
