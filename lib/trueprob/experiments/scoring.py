@@ -61,6 +61,7 @@ _SUMS = ("rows", "error_sum", "squared_error_sum")
 SCORE_COLUMNS = {
     "experiment": (*_SUMS, *FLAGS, "unseen_level_rows"),
     "thesis": (*_SUMS, *FLAGS, "unseen_level_rows"),
+    "benchmark": (*_SUMS, *FLAGS, "unseen_level_rows"),
     "beyond": (*_SUMS, *FLAGS, "oob_auc", "oob_brier"),
     "tuning": ("outcome_auc", "rmse", "outcome_brier"),
     "convergence": ("mse", *FLAGS),

@@ -1,0 +1,1 @@
+"""The leaderboard: fixed scenarios, the entrants, and a reader's own model beside them."""
