@@ -9,7 +9,7 @@ dependencies:
   - filelock
   - ipykernel
   - jinja2
-  - joblib
+  - joblib>=1.5
   - jupyter-book>=1.0.4,<2
   - jupytext
   - lazy-loader
@@ -23,6 +23,7 @@ dependencies:
   - papermill
   - platformdirs
   - pooch
+  - psutil
   - pyarrow
   - pypdf
   - pyyaml

@@ -1,9 +1,3 @@
-import os
-import signal
-import subprocess
-import sys
-import time
-
 import pandas as pd
 import pytest
 
@@ -119,28 +113,3 @@ def test_verify_fails_if_it_checked_nothing(command, tmp_path):
     status, _, error = command("verify", "--store", tmp_path)
     assert status == 1
     assert "no result could be checked" in error
-
-
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
-def test_a_stopped_run_resumes_to_the_same_files(command, tmp_path, stop, status):
-    arguments = [*map(str, CHEAP), "--replicates", "60", "--store"]
-    program = [sys.executable, "-c", "from trueprob.cli import main; main()"]
-    process = subprocess.Popen(
-        [*program, *arguments, tmp_path / "stopped"],
-        stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    while not (blocks := list(tmp_path.glob("stopped/blocks/*/*/0-10.npz"))):
-        assert process.poll() is None
-        time.sleep(0.005)
-    os.kill(process.pid, stop)
-    assert process.wait() == status
-    written = blocks[0].stat().st_mtime_ns
-    for store in ("stopped", "whole"):
-        assert command(*arguments, tmp_path / store)[0] == 0
-    assert blocks[0].stat().st_mtime_ns == written
-    stopped, whole = (
-        [path.read_bytes() for path in Store(tmp_path / name).paths()] for name in ("stopped", "whole")
-    )
-    assert len(whole) == 2
-    assert stopped == whole

@@ -7,7 +7,6 @@ import numpy as np
 import threadpoolctl
 
 from trueprob.runs import Key, Task, random_stream
-from trueprob.studies.study import Study
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,8 @@ class Toy(Task):
 
 
 def toy_study(**changes):
+    from trueprob.studies.study import Study  # Here, so that workers start without the estimators.
+
     def tasks(dataset, models, seed):
         return [Toy(model, seed, **changes) for model in models]
 

@@ -1,14 +1,19 @@
 """The `trueprob` command."""
 
+import io
+import sys
+from concurrent.futures import BrokenExecutor
+
 import click
 
 from trueprob.commands.audit import audit
 from trueprob.commands.book import book, chapter
 from trueprob.commands.data import data
 from trueprob.commands.options import stop
+from trueprob.commands.signals import stopping_on_signals
 from trueprob.commands.simulate import simulate
 from trueprob.commands.verify import verify
-from trueprob.errors import BuildFailed, InputError
+from trueprob.errors import NO_ROOM, BuildFailed, InputError
 
 
 @click.group()
@@ -25,16 +30,24 @@ commands.add_command(verify)
 
 
 def main() -> None:
-    """Run a command. Bad input ends it with one sentence and status 2."""
+    """Run a command. Bad input, a full disk or a signal ends it with one sentence."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows gives redirected output a narrow encoding.
+            stream.reconfigure(errors="backslashreplace")
     try:
-        commands(standalone_mode=False)
+        with stopping_on_signals():
+            commands(standalone_mode=False)
     except click.ClickException as error:
         stop(error.format_message(), 2)
     except InputError as error:
         stop(str(error), 2)
     except BuildFailed as error:
         stop(str(error), 1)
-    except (PermissionError, NotADirectoryError, FileExistsError) as error:
-        stop(f"Cannot use {error.filename} ({error.strerror}); name another place.", 2)
-    except click.Abort:
-        stop("Interrupted. Finished work is kept; run the same command to go on.", 130)
+    except OSError as error:
+        if not error.strerror:
+            raise
+        place = f"use {error.filename}" if error.filename else "write the output"
+        remedy = "make room" if error.errno in NO_ROOM else "mend that"
+        stop(f"Cannot {place} ({error.strerror}); {remedy}, or name another place.", 2)
+    except (BrokenExecutor, MemoryError):
+        stop("Memory ran out, or a worker was killed; run the same command with fewer --jobs.", 1)

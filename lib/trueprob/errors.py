@@ -1,10 +1,14 @@
 """The errors that a command reports without a traceback, and checks that raise the user's kind."""
 
+import errno
+import os
 import re
 from collections.abc import Collection, Sequence
 from numbers import Integral
 
 Names = str | Sequence[str] | None
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+UNWRITABLE = (*NO_ROOM, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 class InputError(ValueError):
@@ -17,6 +21,12 @@ class ModelFailed(InputError):
 
 class BuildFailed(RuntimeError):
     """A chapter, Jupyter Book or the printing browser stopped, or gave a warning."""
+
+
+def build_error(report: str) -> OSError | BuildFailed:
+    """Another process's failure. If its disk was full or closed to it, that is all there is to say."""
+    found = re.search(rf"\[Errno ({'|'.join(map(str, UNWRITABLE))})\] [\w -]+(?:: '(.+?)')?", report)
+    return OSError(int(found[1]), os.strerror(int(found[1])), found[2]) if found else BuildFailed(report)
 
 
 def require_known(kind: str, name: object, valid: Collection[str]) -> str:

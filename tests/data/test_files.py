@@ -73,6 +73,14 @@ def test_an_absent_file_is_downloaded_to_the_cache_once(toy, folders):
     assert dataset_state("toy") == f"found at {folders / 'cache/data/toy.csv'}"
 
 
+def test_without_a_cache_folder_a_data_set_still_loads(toy, folders, monkeypatch, command):
+    (folders / "served/first.csv").write_bytes(TOY)
+    monkeypatch.setattr(loading, "cache_path", (folders / "served/first.csv").joinpath)
+    assert load_dataset("toy").y.tolist() == [1, 0, 0]
+    status, _, error = command("data", "toy")
+    assert status == 2 and "first.csv/data (Not a directory)" in error.splitlines()[-1]
+
+
 def test_the_second_address_serves_when_the_first_has_the_wrong_file(toy, folders):
     (folders / "served/first.csv").write_bytes(b"<html>Please sign in</html>")
     (folders / "served/second.csv").write_bytes(TOY)

@@ -3,21 +3,23 @@
 import logging
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from trueprob.book.cells import cells_to_run, paste_numbers
 from trueprob.book.contents import Page, tags
-from trueprob.errors import BuildFailed, InputError
+from trueprob.errors import BuildFailed, InputError, build_error
+from trueprob.runs.files import folder_for_sockets, scratch_folder
 from trueprob.runs.workers import TERMINAL_VARIABLE
 
 _END_OF_PAGE = "from trueprob.book import show\nshow.end_page()\n%reset -f"
@@ -26,7 +28,7 @@ _END_OF_PAGE = "from trueprob.book import show\nshow.end_page()\n%reset -f"
 class Kernel(AsyncKernelManager):
     """A kernel of this interpreter. Installed ones are ignored: a user's `python3` may be another environment's."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: Path) -> None:
         # Sockets in the file system, where there are any: kernels that start together can race for a port.
         sockets = {} if sys.platform == "win32" else {"transport": "ipc", "ip": f"{folder}/kernel"}
         specs = KernelSpecManager(kernel_dirs=[])
@@ -36,6 +38,11 @@ class Kernel(AsyncKernelManager):
     def client(self, **options: Any) -> Any:
         self._clients.append(super().client(**options))
         return self._clients[-1]
+
+    def kill(self) -> None:
+        """From any thread."""
+        if process := getattr(self.provisioner, "process", None):
+            process.kill()
 
     def disconnect(self) -> None:
         """papermill leaves its connection open when the kernel is not its own."""
@@ -47,7 +54,7 @@ class Kernel(AsyncKernelManager):
 def open_kernel() -> Iterator[Kernel]:
     """A kernel for several pages in turn, since importing the library takes longer than most pages do."""
     os.environ[TERMINAL_VARIABLE] = "1"
-    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
+    with scratch_folder(folder_for_sockets()) as folder:
         kernel = Kernel(folder)
         try:
             yield kernel
@@ -61,7 +68,7 @@ def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
     if kernel is None:
         with open_kernel() as kernel:
             return execute(page, kernel)
-    logging.getLogger("papermill").setLevel(logging.ERROR)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
     source = cells_to_run(page)
     source.cells.append(new_code_cell(_END_OF_PAGE))
     try:
@@ -79,7 +86,9 @@ def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
     except papermill.PapermillExecutionError as error:
         if error.ename in _names(InputError):
             raise InputError(error.evalue) from error
-        raise BuildFailed(f"{page.location} failed: {error}") from None
+        raise build_error(f"{page.location} failed: {error}") from None
+    except DeadKernelError:
+        raise BuildFailed(f"The kernel of {page.location} was killed, perhaps for want of memory.") from None
     finally:
         kernel.disconnect()
     notebook.cells = [cell for cell in notebook.cells[:-1] if "injected-parameters" not in tags(cell)]

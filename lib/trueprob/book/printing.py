@@ -4,7 +4,6 @@ import os
 import posixpath
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -18,7 +17,7 @@ from trueprob.book.contents import entries, table_of_contents
 from trueprob.book.edition import edition
 from trueprob.errors import BuildFailed, InputError
 from trueprob.paths import project_path
-from trueprob.runs.archive import replacing
+from trueprob.runs.files import folder_for_sockets, replacing, scratch_folder
 
 BROWSER_VARIABLE = "TRUEPROB_BROWSER"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -62,15 +61,19 @@ def page_numbers(pdf: Path) -> dict[str, int]:
 
 
 def _print(html: str, pdf: Path, browser: str) -> None:
-    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
-        document = Path(folder, "book.html")
+    with scratch_folder(folder_for_sockets()) as folder:
+        document = folder / "book.html"
         document.write_text(html, encoding="utf-8")
         # Chromium refuses to start its sandbox as root.
         sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
         places = [f"--user-data-dir={folder}", f"--print-to-pdf={pdf.resolve()}", document.as_uri()]
         pdf.unlink(missing_ok=True)
         run = subprocess.run(
-            [browser, *_FLAGS, *sandbox, *places], capture_output=True, text=True, check=False
+            [browser, *_FLAGS, *sandbox, *places],
+            env=os.environ | {"TMPDIR": str(folder.parent)},
+            capture_output=True,
+            errors="replace",
+            check=False,
         )
     if run.returncode or not pdf.is_file():
         raise BuildFailed(f"{browser} did not print the book:\n{run.stderr}")

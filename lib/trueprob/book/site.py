@@ -4,9 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,16 @@ from tqdm import tqdm
 from trueprob.book.contents import Page, entries, locations, pages, table_of_contents
 from trueprob.book.execution import execute, open_kernel
 from trueprob.book.pages import write_page, write_stand_in
-from trueprob.errors import BuildFailed
+from trueprob.errors import build_error
 from trueprob.paths import output_path, project_path
+from trueprob.runs.files import naming, scratch_folder
 
 MOST_KERNELS = 8
 _COPIED = {".md", ".bib", ".css", ".js", ".png", ".svg", ".jpg"}
-_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+_JUPYTER_BOOK = (
+    "from trueprob.runs.workers import end_with; end_with({parent}); "
+    "from jupyter_book.cli.main import main; main()"
+)
 
 
 def build_book(out: Path) -> Path:
@@ -40,7 +43,7 @@ def build_chapter(page: Page, out: Path) -> Path:
     toc = table_of_contents()
     others = [other for other in pages(toc) if other.location != page.location]
     with _stage(out) as stage:
-        write_page(page, execute(page), stage)
+        _write_pages([page], stage)
         for other in others:
             write_stand_in(other, stage, _built_copy(other, out))
         _give_a_place(page, toc)
@@ -50,32 +53,39 @@ def build_chapter(page: Page, out: Path) -> Path:
 
 def _write_pages(todo: list[Page], stage: Path) -> None:
     """Each core has a kernel, which takes the next page when it is free."""
-    waiting = iter(todo)
+    waiting, kernels = iter(todo), []
 
     def work(bar: tqdm) -> None:
         with open_kernel() as kernel:
+            kernels.append(kernel)
             for page in waiting:
                 write_page(page, execute(page, kernel), stage)
                 bar.update()
 
-    cores = min(joblib.cpu_count(), MOST_KERNELS)
-    with tqdm(total=len(todo), desc="pages", unit="page") as bar, ThreadPoolExecutor(cores) as pool:
+    cores = min(joblib.cpu_count(), MOST_KERNELS, len(todo))
+    bar = tqdm(total=len(todo), desc="pages", unit="page", disable=len(todo) == 1)
+    with bar, ThreadPoolExecutor(cores) as pool:
+        workers = [pool.submit(work, bar) for _ in range(cores)]
         try:
-            for worker in as_completed([pool.submit(work, bar) for _ in range(cores)]):
+            for worker in as_completed(workers):
                 worker.result()
         finally:
-            list(waiting)  # After a failure or Ctrl-C, the other kernels start no further page.
+            # After a failure or Ctrl-C, no page is started and none is waited for.
+            list(waiting)
+            while wait(workers, timeout=0.2).not_done:
+                for kernel in kernels:
+                    kernel.kill()
 
 
 @contextmanager
 def _stage(out: Path) -> Iterator[Path]:
     """A scratch copy of the book's sources inside `out`. Earlier output stays whole if the build fails."""
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="stage-", dir=out) as folder:
-        stage = Path(folder).resolve() / "source"
-        _copy_sources(project_path("chapters"), stage)
-        _copy_sources(project_path("docs"), stage / "manual")
-        shutil.copyfile(project_path("_config.yml"), stage / "_config.yml")
+    with scratch_folder(out, "stage-") as folder:
+        stage = folder / "source"
+        with naming(out):
+            _copy_sources(project_path("chapters"), stage)
+            _copy_sources(project_path("docs"), stage / "manual")
+            shutil.copyfile(project_path("_config.yml"), stage / "_config.yml")
         yield stage
 
 
@@ -88,17 +98,27 @@ def _copy_sources(folder: Path, target: Path) -> None:
             shutil.copyfile(source, copy)
 
 
-def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: list[Path] | None = None) -> None:
-    """Build the staged book and copy it to `out`, where no page in `spare` is overwritten."""
+def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: Sequence[Path] = ()) -> None:
+    """Build the staged book and move it to `out`, where no page in `spare` is overwritten."""
     (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
-    command = [sys.executable, "-c", _JUPYTER_BOOK, "build", str(stage), "-W", "-n", "--keep-going", "-q"]
-    build = subprocess.run(command, capture_output=True, text=True, check=False)
+    program = _JUPYTER_BOOK.format(parent=os.getpid())
+    build = subprocess.run(
+        [sys.executable, "-c", program, "build", str(stage), "-W", "-n", "--keep-going", "-q"],
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
     if build.returncode:
-        raise BuildFailed(build.stdout + build.stderr)
+        raise build_error(build.stdout + build.stderr)
     site = stage / "_build" / "html"
-    for path in filter(Path.exists, spare or []):
-        (site / path.relative_to(out)).unlink()
-    shutil.copytree(site, out, dirs_exist_ok=True)
+    kept = set(filter(Path.exists, spare))
+    # Moved, since a copy on a full disk would cut an earlier page short.
+    for built in list(filter(Path.is_file, site.rglob("*"))):
+        if (target := out / built.relative_to(site)) not in kept:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            built.replace(target)
 
 
 def _give_a_place(page: Page, toc: dict[str, Any]) -> None:

@@ -1,6 +1,8 @@
 """What several commands share."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,5 +17,11 @@ jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Workers. 
 
 
 def stop(message: str, status: int) -> NoReturn:
-    click.echo(message, err=True)
+    """End the command with one sentence."""
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with suppress(OSError):  # The terminal may be gone.
+        click.echo(message, err=True)
     sys.exit(status)

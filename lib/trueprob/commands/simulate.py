@@ -36,7 +36,7 @@ def simulate(
     if table and not STUDIES[study].tables:
         raise InputError(f"The study {study} has no summary table; leave out --table.")
 
-    from trueprob.runs.archive import replacing
+    from trueprob.runs.files import replacing
     from trueprob.studies import regeneration, simulation
 
     if is_all:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pandas as pd
 from trueprob.data.catalogue import CATALOGUE
 from trueprob.data.source import Dataset, Source
 from trueprob.data.tables import WrongFile, read_checked
-from trueprob.errors import InputError, require_known
+from trueprob.errors import UNWRITABLE, InputError, require_known
 from trueprob.paths import cache_path, project_path
 
 DOWNLOAD_TIMEOUT_SECONDS = 4
@@ -32,12 +33,16 @@ def load_dataset(name: str) -> Dataset:
 
 def load_table(name: str) -> pd.DataFrame:
     """The data set's file as a table, before its recipe."""
-    return _table(name, _find(_source(name)) or _download(name))
+    try:
+        return _table(name, _find(_source(name)) or _download(name, cache_path("data")))
+    except OSError:  # The cache folder cannot be written.
+        with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
+            return _table(name, _download(name, Path(folder)))
 
 
 def fetch_dataset(name: str) -> Path:
     """Download a data set's file unless it is here already, check it, and return its path."""
-    path = _find(_source(name)) or _download(name)
+    path = _find(_source(name)) or _download(name, cache_path("data"))
     _table(name, path)
     return path
 
@@ -68,7 +73,8 @@ def _folders() -> list[Path]:
 
 def _find(source: Source) -> Path | None:
     names = [source.file, source.member] if source.member else [source.file]
-    return next((folder / name for folder in _folders() for name in names if (folder / name).is_file()), None)
+    # Unlike Path.is_file, this takes a folder that may not be entered for an empty one.
+    return next(filter(os.path.isfile, (folder / name for folder in _folders() for name in names)), None)
 
 
 def _table(name: str, path: Path) -> pd.DataFrame:
@@ -89,7 +95,7 @@ def _original(source: Source) -> str:
     return f"data/raw/{source.file} from a fresh copy of trueprob"
 
 
-def _download(name: str) -> Path:
+def _download(name: str, folder: Path) -> Path:
     source = CATALOGUE[name]
     reason = "it has no download address"
     if source.downloads and os.environ.get("TRUEPROB_OFFLINE", "") not in ("", "0"):
@@ -101,12 +107,13 @@ def _download(name: str) -> Path:
             import pooch
         pooch.get_logger().setLevel(logging.WARNING)
         downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
+        folder.mkdir(parents=True, exist_ok=True)
         for address in source.downloads:
             try:
-                return Path(
-                    pooch.retrieve(address, source.sha256, source.file, cache_path("data"), None, downloader)
-                )
+                return Path(pooch.retrieve(address, source.sha256, source.file, folder, None, downloader))
             except OSError as error:
+                if error.errno in UNWRITABLE:
+                    raise
                 reason = f"the download failed ({type(error).__name__})"
             except ValueError:
                 reason = "the download had the wrong checksum"

@@ -2,10 +2,7 @@
 
 import hashlib
 import json
-import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -13,6 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from trueprob.errors import InputError
+from trueprob.runs.files import replacing
 from trueprob.runs.task import Arrays, Key
 
 FORMAT_VERSION = 1
@@ -25,18 +23,6 @@ class DamagedFile(InputError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"The stored result {path} is damaged or was changed")
         self.path = path
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that takes the place of `path` once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield temporary
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def write_archive(path: Path, key: Key, arrays: Arrays) -> None:

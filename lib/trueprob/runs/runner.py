@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -70,12 +71,14 @@ def _compute(
     unfinished = Counter(block.task for block, _ in work)
     for task in wanted.keys() - unfinished.keys():
         yield task, _finish(task, inputs[task], wanted[task], workspace)
-    for block, replicates in compute_blocks(work, jobs=jobs, scheduler=scheduler):
-        task = block.task
-        block.save(workspace.blocks, replicates)
-        unfinished[task] -= 1
-        if not unfinished[task]:
-            yield task, _finish(task, inputs[task], wanted[task], workspace)
+    # Closed at once on an error, or the workers would go on for as long as its traceback is kept.
+    with closing(compute_blocks(work, jobs=jobs, scheduler=scheduler)) as finished:
+        for block, replicates in finished:
+            task = block.task
+            block.save(workspace.blocks, replicates)
+            unfinished[task] -= 1
+            if not unfinished[task]:
+                yield task, _finish(task, inputs[task], wanted[task], workspace)
 
 
 def _finish(task: Task, inputs: Any, count: int, workspace: Workspace) -> Result:

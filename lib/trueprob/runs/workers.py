@@ -2,11 +2,18 @@
 
 import itertools
 import os
+import signal
 import sys
-from collections.abc import Iterator, Sequence
+import threading
+import time
+import warnings
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from multiprocessing import resource_tracker
 from typing import Any
 
 import joblib
+import psutil
 from tqdm import tqdm
 
 from trueprob.errors import InputError
@@ -15,6 +22,7 @@ from trueprob.runs.task import Arrays
 
 Work = Sequence[tuple[Block, Any]]
 """Blocks, each with its task's inputs."""
+Finished = Generator[tuple[int, list[Arrays]]]
 
 TERMINAL_VARIABLE = "TRUEPROB_PROGRESS_TO_TERMINAL"
 _CONNECT_SECONDS = 10
@@ -23,7 +31,7 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} elapsed, {remaining} remaini
 
 def compute_blocks(
     work: Work, *, jobs: int | None = None, scheduler: str | None = None
-) -> Iterator[tuple[Block, list[Arrays]]]:
+) -> Generator[tuple[Block, list[Arrays]]]:
     """Each block with its replicates, in the order in which they finish, under a progress bar."""
     if not work:
         return
@@ -32,7 +40,7 @@ def compute_blocks(
     # In a kernel that builds a page, the process's own stderr reaches the terminal and not the page.
     terminal = sys.__stderr__ if os.environ.get(TERMINAL_VARIABLE) and sys.__stderr__ else sys.stderr
     is_watched = terminal.isatty() or type(terminal).__module__.startswith("ipykernel")
-    with tqdm(
+    bar = tqdm(
         total=sum(costs),
         desc=", ".join(dict.fromkeys(block.task.key.study for block, _ in work)),
         file=terminal,
@@ -40,7 +48,8 @@ def compute_blocks(
         smoothing=0,
         miniters=0,
         mininterval=0.5 if is_watched else 15,
-    ) as bar:
+    )
+    with bar, closing(finished):
         for position, replicates in finished:
             yield work[position][0], replicates
             bar.update(min(costs[position], bar.total - bar.n))
@@ -50,13 +59,55 @@ def _numbered(position: int, block: Block, inputs: Any) -> tuple[int, list[Array
     return position, block.compute(inputs)
 
 
-def _on_cores(work: Work, jobs: int | None) -> Iterator[tuple[int, list[Arrays]]]:
-    workers = min(jobs or joblib.cpu_count(), len(work))
-    parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-    return parallel(joblib.delayed(_numbered)(position, *item) for position, item in enumerate(work))
+def end_with(parent: int) -> None:
+    """End this process when `parent` has ended, even if that was killed."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    if parent != os.getpid():
+        threading.Thread(target=watch, daemon=True).start()
 
 
-def _on_cluster(work: Work, scheduler: str) -> Iterator[tuple[int, list[Arrays]]]:
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Workers started now inherit the block, so Ctrl-C reaches only this process, which then stops them."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # The first worker would start it, and that lifts the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _on_cores(work: Work, jobs: int | None) -> Finished:
+    parallel = joblib.Parallel(
+        min(jobs or joblib.cpu_count(), len(work)),
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=end_with,
+        initargs=(os.getpid(),),
+    )
+    with parallel:
+        with _holding_ctrl_c():
+            finished = parallel(joblib.delayed(_numbered)(place, *item) for place, item in enumerate(work))
+        try:
+            for one in finished:  # noqa: UP028, since `yield from` would close it outside the filter.
+                yield one
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # That the remaining work is cancelled.
+                finished.close()
+
+
+def _on_cluster(work: Work, scheduler: str) -> Finished:
     import distributed  # A second to import, which every page of the book would pay.
 
     try:
