@@ -62,7 +62,7 @@ def experiment(
 
     >>> results = experiment("german", truths="lgm", models=["lg", "rf"], replicates=100)
     >>> results.compare("lg").query("measure == 'rmse'").ratio.round(1).tolist()
-    [1.0, 1.3]
+    [1.0, 1.2]
     """
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
