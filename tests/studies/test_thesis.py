@@ -4,14 +4,13 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from oracles import paired
-from trueprob import simulate
 from trueprob.estimators.encoding import encode
 from trueprob.experiments.designs import thesis_design
 from trueprob.experiments.scenarios import Draw, Scenario
 from trueprob.measures.errors import ErrorAccumulator
 from trueprob.runs import Key, Result
 from trueprob.studies.models import MODELS, WITH_BASELINE
-from trueprob.studies.thesis import MonteCarlo, one_replicate, replicate_scores
+from trueprob.studies.thesis import MonteCarlo
 from trueprob.studies.tuning import GridSearch, grid_settings, searches
 
 
@@ -61,13 +60,6 @@ def test_a_gap_is_not_an_unseen_level():
     table = encode(pd.DataFrame({"level": ["a", "b", None, "c", "a"]}))
     draw = Draw(np.zeros(5, int), np.arange(2), np.arange(2, 5))
     assert Scenario(table, np.full(5, 0.5)).rows_with_unseen_level(draw) == 1
-
-
-def test_the_worked_replicate_is_the_first_of_the_study(tmp_path):
-    rows = one_replicate("german", "tm", seed=3).query("validation")
-    for result in simulate("thesis", datasets="german", replicates=1, seed=3, store=tmp_path, jobs=1)[6:]:
-        squares = ((rows[result.key.model] - rows.truth) ** 2).sum()
-        assert replicate_scores(result).squared_error_sum.item() == pytest.approx(squares)
 
 
 def test_monte_carlo_errors_match_the_spread_of_30_independent_runs():

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.measures.histograms import Grid
+from trueprob.measures.paired import mean_of
 
 STATISTICS = ("min", "max", "mean", "median")
 ERROR_GRID = Grid(-1, 1, per_unit=5000)
@@ -127,11 +128,7 @@ def overall_rmse(counts: NDArray[np.float64], squares: NDArray[np.float64]) -> t
 
     `counts` and `squares` hold each replicate's number of errors, which is fixed, and sum of squared errors.
     """
-    mse = squares / counts
-    root = float(np.sqrt(mse.mean()))
-    if len(mse) < 2:
-        return root, np.nan
-    return root, float(mse.std(ddof=1) / np.sqrt(len(mse)) / (2 * root)) if root else 0.0
+    return mean_of(squares / counts, root=True)
 
 
 def _ratio(sums: NDArray[np.float64], counts: NDArray[np.float64]) -> NDArray[np.float64]:

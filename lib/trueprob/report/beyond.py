@@ -1,7 +1,6 @@
 """The figures and tables that the chapters beyond the two studies share."""
 
 from collections.abc import Sequence
-from math import ceil
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -14,6 +13,7 @@ from trueprob.report.style import (
     model_colour,
     model_label,
     new_figure,
+    panel_grid,
     plain_log_ticks,
     shade_rows,
 )
@@ -64,13 +64,10 @@ def ratio_figure(ratios: pd.DataFrame, models: Sequence[str], baseline: str) -> 
 def parts_figure(parts: pd.DataFrame, models: Sequence[str]) -> Figure:
     """Squared bias and variance under one truth, laid end to end, in a panel for each data set."""
     datasets = parts.groupby("dataset", sort=False)
-    columns = min(len(datasets), 4)
-    rows = ceil(len(datasets) / columns)
-    height = 0.7 + rows * (0.6 + 0.22 * len(models))
-    figure, panels = new_figure(rows, columns, height=height, sharey=True, squeeze=False)
-    for axes in panels.flat[len(datasets) :]:
-        axes.remove()
-    for axes, (dataset, own) in zip(panels.flat, datasets, strict=False):
+    figure, panels = panel_grid(
+        len(datasets), 4, margin=0.7, row_height=0.6 + 0.22 * len(models), sharey=True
+    )
+    for axes, (dataset, own) in zip(panels, datasets, strict=True):
         shade_rows(axes, [model_label(model) for model in models])
         bars = 1000 * own.set_index("model").loc[list(models)].select_dtypes("number")
         for part, start, colour in (("squared_bias", 0, INK), ("variance", bars.squared_bias, "#bbbbbb")):

@@ -1,6 +1,7 @@
 """One look for every figure, and one name and colour for every model."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -83,6 +84,18 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **shared
     use_style()
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **shared)
+
+
+def panel_grid(
+    count: int, columns: int, *, margin: float, row_height: float, **shared: Any
+) -> tuple[Figure, Any]:
+    """So many panels in reading order, at most `columns` to a row. Heights are in inches."""
+    columns = min(count, columns)
+    rows = ceil(count / columns)
+    figure, grid = new_figure(rows, columns, height=margin + rows * row_height, squeeze=False, **shared)
+    for spare in grid.flat[count:]:
+        spare.remove()
+    return figure, grid.flat[:count]
 
 
 def legend_above(figure: Figure, columns: int, **options: Any) -> Figure:

@@ -9,10 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from trueprob.data import Dataset, load_dataset
+from trueprob.experiments.scenarios import data_settings
 from trueprob.experiments.truths import CENSUS_DATASETS, TRUTHS, fit_lgm, fit_tm, true_probabilities
 from trueprob.runs import Arrays, Key, Result, Task
 from trueprob.studies.models import THESIS_TRUTHS
-from trueprob.studies.study import DEFAULT_SEED, Study, data_settings
+from trueprob.studies.study import DEFAULT_SEED, Study
 from trueprob.studies.thesis import THESIS
 
 VERSION = 1

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from trueprob.experiments.scenarios import data_settings as data_settings
 from trueprob.runs import Result, Task
 from trueprob.studies import DEFAULT_SEED as DEFAULT_SEED
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from trueprob.data import THESIS_DATASETS
-from trueprob.errors import require_known
 from trueprob.experiments.designs import thesis_design
 from trueprob.experiments.models import MODELS
 from trueprob.experiments.scenarios import Scenario
@@ -15,7 +14,7 @@ from trueprob.experiments.scoring import SCORE_COLUMNS, Fit
 from trueprob.experiments.trial import Trial
 from trueprob.measures.errors import ERROR_GRID, STATISTICS, ErrorAccumulator
 from trueprob.runs import Arrays, Result, Task, random_stream
-from trueprob.studies.models import THESIS_MODELS, THESIS_TRUTHS, WITH_BASELINE
+from trueprob.studies.models import THESIS_MODELS, THESIS_TRUTHS
 from trueprob.studies.study import Study
 
 CELL = ["dataset", "truth", "model", "measure", "statistic"]
@@ -104,17 +103,3 @@ THESIS = Study(
     replicates=1000,
     tables={"thesis_bias_rmse": bias_rmse_table},
 )
-
-
-def one_replicate(dataset: str, truth: str, seed: int, index: int = 0) -> pd.DataFrame:
-    """A replicate of the study laid open: each row's truth, outcome and part, and each model's estimate."""
-    require_known("data set", dataset, THESIS.all_datasets)
-    require_known("truth", truth, THESIS_TRUTHS)
-    tasks = [monte_carlo(dataset, truth, name, seed) for name in WITH_BASELINE]
-    scenario = tasks[0].inputs()
-    draw = tasks[0].draw(scenario, index)
-    rows = pd.DataFrame({"truth": scenario.truth, "outcome": draw.outcome})
-    estimates = {task.name: task.replicate(scenario, index)["estimate"] for task in tasks}
-    return rows.assign(validation=rows.index.isin(draw.validation)).join(
-        pd.DataFrame(estimates, draw.validation)
-    )

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
-from scipy.special import ndtri
+from statsmodels.stats.proportion import proportion_confint
 
 from trueprob.measures.calibration import BINS
 from trueprob.report.style import GREY, model_colour, new_figure
@@ -41,13 +41,11 @@ def reliability_figure(bins: pd.DataFrame) -> Figure:
 def draw_reliability(axes: Axes, totals: NDArray[np.float64], colour: str, reuse: float) -> None:
     """Each bin's share of events against its mean estimate, where a row counts `reuse` times."""
     rows, events, estimates, _ = totals[:, totals[0] > 0]
-    observed, width = events / rows, ndtri(0.975) ** 2 * reuse / rows
-    # Wilson's interval, for as many independent rows as the reused ones are worth.
-    centre = (observed + width / 2) / (1 + width)
-    margin = np.sqrt(width * observed * (1 - observed) + width**2 / 4) / (1 + width)
+    # For as many independent rows as the reused ones are worth.
+    interval = proportion_confint(events / reuse, rows / reuse, method="wilson")
     axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
-    axes.vlines(estimates / rows, centre - margin, centre + margin, color=colour, linewidth=0.8, alpha=0.6)
-    axes.plot(estimates / rows, observed, "o", color=colour, markersize=3.5)
+    axes.vlines(estimates / rows, *interval, color=colour, linewidth=0.8, alpha=0.6)
+    axes.plot(estimates / rows, events / rows, "o", color=colour, markersize=3.5)
     axes.set(ylim=(-0.04, 1.04), **_TICKS)
 
 

@@ -1,6 +1,5 @@
 """The thesis's box plots. A box is a row of `min`, `low`, `q1`, `median`, `q3`, `high` and `max`."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +13,15 @@ from numpy.typing import NDArray
 
 from trueprob.measures.errors import ERROR_GRID, ESTIMATE_GRID, TRUTH_BINS
 from trueprob.measures.histograms import Grid
-from trueprob.report.style import GREY, INK, model_colour, model_label, new_figure, probability_axes
+from trueprob.report.style import (
+    GREY,
+    INK,
+    model_colour,
+    model_label,
+    new_figure,
+    panel_grid,
+    probability_axes,
+)
 from trueprob.report.thesis.summaries import names_of
 from trueprob.runs import Result
 
@@ -49,10 +56,9 @@ def error_boxes(results: Sequence[Result]) -> pd.DataFrame:
 def estimates_figure(boxes: pd.DataFrame) -> Figure:
     """`estimate_boxes` against the diagonal, a panel for each model and truth."""
     panels = boxes.groupby(["model", "truth"], sort=False)
-    columns = min(len(panels), 3)
-    rows = math.ceil(len(panels) / columns)
-    figure, axes = new_figure(rows, columns, height=0.9 + 6.8 * rows / columns, sharex=True, sharey=True)
-    for ax, ((model, truth), panel) in zip(np.ravel(axes), panels, strict=False):
+    side = 6.8 / min(len(panels), 3)
+    figure, axes = panel_grid(len(panels), 3, margin=0.9, row_height=side, sharex=True, sharey=True)
+    for ax, ((model, truth), panel) in zip(axes, panels, strict=True):
         widths = 0.95 / TRUTH_BINS * np.sqrt(panel.share / panel.share.max())
         _draw(ax, panel, panel.centre, np.maximum(widths, 0.01))
         probability_axes(ax, f"{model_label(model)}, {truth.upper()}")

@@ -6,18 +6,11 @@ from matplotlib.figure import Figure
 
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, shade_rows
 from trueprob.report.thesis.summaries import by_model, short_title
+from trueprob.studies.models import WITH_BASELINE
 
 RMSE_KINDS = {"median_rmse": "Median row RMSE", "mean_rmse": "Mean row RMSE", "overall_rmse": "Overall RMSE"}
 _TITLES = {"lgm": "The truth is a logistic regression (LGM)", "tm": "The truth is a tree (TM)"}
-_MARKERS = {
-    "lg": "o",
-    "lg_step": "o",
-    "tree": "^",
-    "adj_tree": "^",
-    "rf": "s",
-    "adj_rf": "s",
-    "constant": "|",
-}
+_MARKERS = dict(zip(WITH_BASELINE, "oo^^ss|", strict=True))
 
 
 def contest_figure(summary: pd.DataFrame, kind: str) -> Figure:

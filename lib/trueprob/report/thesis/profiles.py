@@ -1,6 +1,5 @@
 """The data sets and their truths as frames, from the `profiles` study, which needs no data file."""
 
-import math
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 
 from trueprob.data import CATALOGUE
 from trueprob.data.published import printed_as, published
-from trueprob.report.style import new_figure
+from trueprob.report.style import panel_grid
 from trueprob.report.thesis.summaries import short_title
 from trueprob.runs import Result
 from trueprob.studies.profiles import BIN_EDGES, distributions
@@ -70,15 +69,13 @@ def predictors(profiles: Sequence[Result]) -> pd.DataFrame:
 
 def dataset_panels(datasets: Collection[str], **shared: bool) -> tuple[Figure, dict[str, Axes]]:
     """A titled panel for each data set, with probability across."""
-    columns = 4 if len(datasets) == 8 else min(len(datasets), 3)
-    rows = math.ceil(len(datasets) / columns)
-    figure, grid = new_figure(rows, columns, height=0.9 + 1.7 * rows, squeeze=False, **shared)
-    panels = dict(zip(datasets, grid.flat, strict=False))
+    figure, grid = panel_grid(
+        len(datasets), 4 if len(datasets) == 8 else 3, margin=0.9, row_height=1.7, **shared
+    )
+    panels = dict(zip(datasets, grid, strict=True))
     for name, ax in panels.items():
         ax.set(title=short_title(name), xlim=(-0.04, 1.04), xticks=[0, 0.5, 1])
         ax.locator_params(axis="y", nbins=4, integer=True)
-    for spare in grid.flat[len(datasets) :]:
-        spare.remove()
     return figure, panels
 
 

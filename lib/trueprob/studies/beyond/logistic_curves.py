@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.experiments.models import MODELS
-from trueprob.experiments.scenarios import fit_failures
+from trueprob.experiments.scenarios import data_settings, fit_failures
 from trueprob.measures.scores import Scores, score
 from trueprob.runs import Arrays, Key, Task
 from trueprob.studies.pets.study import PETS
 from trueprob.studies.pets.tasks import PetsTask, Rows
-from trueprob.studies.study import Study, data_settings
+from trueprob.studies.study import Study
 
 SCORES = (*Scores._fields, "not_converged", "separated")
 REGRESSIONS = {"lg": MODELS["lg_imputed"], "ridge": MODELS["ridge"]}

@@ -12,13 +12,13 @@ from trueprob.data import load_dataset
 from trueprob.errors import InputError
 from trueprob.estimators.encoding import Column, Encoded, encode
 from trueprob.estimators.multiway import MultiwayTrees
+from trueprob.experiments.scenarios import data_settings
 from trueprob.measures.calibration import bin_totals
 from trueprob.measures.scores import score
 from trueprob.runs import Arrays, Key, Task, model_seed
 from trueprob.studies.pets.recommendation import FOLDS, estimate_separability
 from trueprob.studies.pets.samples import SIZES, Samples, draw_samples
 from trueprob.studies.pets.variants import FAMILIES, RECOVERED_VARIANTS, VARIANTS, representative
-from trueprob.studies.study import data_settings
 
 DISCRETISED_DATASET = "bc_wisc"
 BIN_COUNTS = (10, 5, 2)
