@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from trueprob.book.contents import Page, assignments, tags
 from trueprob.errors import BuildFailed
+from trueprob.report.words import signed
 
 FOLDED = {"parameters", "setup", "hide-input"}
 HIDDEN = {"numbers", "claims", "remove-cell"}
@@ -110,9 +111,7 @@ def _formatted(representation: str, specification: str) -> str:
         return _escaped(format(value, specification))
     if isinstance(value, float) and not specification:
         raise ValueError("a float needs a format")
-    text = format(value, specification)
-    rounds_to_zero = not re.search("[1-9]", text)
-    return text.replace("-", "" if rounds_to_zero else "−")
+    return signed(value, specification)
 
 
 def _escaped(text: str) -> str:

@@ -15,16 +15,9 @@ from trueprob.book.edition import edition
 
 GLOSSARY = "glossary"
 _NOT_PROSE = (
-    *(
-        nodes.title,
-        nodes.reference,
-        nodes.literal,
-        nodes.literal_block,
-        nodes.math,
-        nodes.math_block,
-        nodes.raw,
-    ),
-    *(nodes.comment, nodes.citation, nodes.rubric, addnodes.download_reference, addnodes.pending_xref),
+    *(nodes.title, nodes.reference, nodes.literal, nodes.literal_block, nodes.math, nodes.math_block),
+    *(nodes.raw, nodes.comment, nodes.citation, nodes.rubric),
+    *(addnodes.download_reference, addnodes.pending_xref),
 )
 
 

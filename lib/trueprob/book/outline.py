@@ -30,12 +30,8 @@ def outlines() -> dict[str, Outline]:
     for location in locations(toc):
         page = executed.get(location)
         if page is None:
-            folder, name = (
-                ("docs", location.removeprefix("manual/"))
-                if "manual/" in location
-                else ("chapters", location)
-            )
-            found[location] = _outline(project_path(folder, f"{name}.md").read_text(encoding="utf-8"), [])
+            path = re.sub("^chapters/manual/", "docs/", f"chapters/{location}.md")
+            found[location] = _outline(project_path(path).read_text(encoding="utf-8"), [])
             continue
         source = page.chapter.source.read_text(encoding="utf-8")
         shown = [one.anchor for one in rebuilt if one.page == f"{location}.html"]

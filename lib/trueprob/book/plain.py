@@ -42,11 +42,8 @@ def plain(myst: str, numbers: Mapping[str, str]) -> str:
 def as_code(text: str) -> str:
     """A code span that any text stays inside."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return (
-        f"{fence} {' '.join(text.splitlines())} {fence}"
-        if len(fence) > 1
-        else f"`{' '.join(text.splitlines())}`"
-    )
+    line = " ".join(text.splitlines())
+    return f"{fence} {line} {fence}" if len(fence) > 1 else f"`{line}`"
 
 
 def equation_labels(myst: str) -> list[str]:

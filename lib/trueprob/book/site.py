@@ -24,7 +24,7 @@ from trueprob.runs.files import naming, scratch_folder
 MOST_KERNELS = 8
 _COPIED = {".md", ".bib", ".css", ".js", ".png", ".svg", ".jpg"}
 _JUPYTER_BOOK = (
-    "from trueprob.runs.workers import end_with; end_with({parent}); "
+    "from trueprob.runs.processes import end_with; end_with({parent}); "
     "from jupyter_book.cli.main import main; main()"
 )
 

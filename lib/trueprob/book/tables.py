@@ -9,13 +9,14 @@ from markdown_it import MarkdownIt
 
 from trueprob.book.plain import plain
 from trueprob.errors import InputError, require_known
-from trueprob.report.words import BLANK
+from trueprob.report.page import inert
+from trueprob.report.words import BLANK, signed
 
 Digits = int | str | Mapping[str, int | str]
 Names = str | Sequence[str]
 
 _STARTS_AS_NUMBER = re.compile(rf"[*+−<>≤≥ ]*[\d{BLANK}]|$")
-_FORMULA = re.compile(r"(?=[=+\-@＝＋－＠])(?![-+]?[\d.]*$)")
+_PLAIN_NUMBER = re.compile(r"[-+]?[\d.]*")
 _MARKDOWN = MarkdownIt("commonmark")
 
 
@@ -81,9 +82,8 @@ def _cell(value: Any, form: str) -> str:
     if pd.isna(value):
         return BLANK
     if pd.api.types.is_float(value):
-        text = format(value, form)
-        return text.replace("-", "−" if re.search("[1-9]|inf", text) else "")
-    return f"{value:,}".replace("-", "−") if pd.api.types.is_integer(value) else _escaped(value)
+        return signed(value, form)
+    return signed(value, ",") if pd.api.types.is_integer(value) else _escaped(value)
 
 
 def _bare(cell: object) -> object:
@@ -95,7 +95,7 @@ def _bare(cell: object) -> object:
         " " if token.type == "softbreak" else token.content for token in tokens if token.type != "html_inline"
     )
     text = "".join(parts).replace("−", "-").replace("\N{NO-BREAK SPACE}", " ").strip()
-    return f"'{text}" if _FORMULA.match(text) else text
+    return text if _PLAIN_NUMBER.fullmatch(text) else inert(text)
 
 
 def _is_figure(cell: str) -> bool:

@@ -1,6 +1,5 @@
 """`experiment`: every model on every table, truth and size, read from a store or computed now."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +20,7 @@ from trueprob.experiments.scoring import Fit, measure_row
 from trueprob.experiments.trial import Trial
 from trueprob.measures.accuracy import against_outcomes, against_truth, auc, is_constant
 from trueprob.runs import Arrays, Key, Result, Task
+from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import find, obtain
 from trueprob.runs.store import Store, Workspace, open_workspace
 
@@ -74,8 +74,8 @@ def experiment(
         replicates = min(stored) or REPLICATES
     kept = [trial for _, trial, built_in in trials if built_in or store]
     found = {trial: first for trial in kept if (first := _first_stored(trial, replicates, workspace))}
-    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder:
-        passing = Workspace(Store(Path(folder)), Store(Path(folder)), Path(folder))
+    with scratch_folder() as folder:
+        passing = Workspace(Store(folder), Store(folder), folder)
         own = [trial for _, trial, _ in trials if trial not in kept]
         # The reader's own come first, since they are the likelier to be refused.
         for place, group in ((passing, own), (workspace, [trial for trial in kept if trial not in found])):

@@ -1,14 +1,20 @@
 """Numbers and lists as they appear in a page's provenance, its tables and the audit's report."""
 
 import math
+import re
 from collections.abc import Iterable
 
 BLANK = "–"
 
 
+def signed(value: float, form: str) -> str:
+    """In this format, with a true minus sign, and none on a rounded zero."""
+    text = format(value, form)
+    return text.replace("-", "−" if re.search("[1-9]|inf", text) else "")
+
+
 def number(value: float, digits: int = 0) -> str:
-    """With thousands separators, a true minus sign, and no sign on a rounded zero."""
-    return BLANK if math.isnan(value) else f"{value:z,.{digits}f}".replace("-", "−")
+    return BLANK if math.isnan(value) else signed(value, f",.{digits}f")
 
 
 def listing(items: Iterable[object], conjunction: str = "and") -> str:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from trueprob.errors import InputError
 from trueprob.paths import output_path, project_path
@@ -17,6 +18,11 @@ class Store:
     """One file for each (key, number of replicates)."""
 
     root: Path
+
+    def existing(self) -> Self:
+        if not self.root.is_dir():
+            raise InputError(f"There is no store at {self.root}; name a folder that trueprob wrote.")
+        return self
 
     def path(self, key: Key, replicates: int) -> Path:
         return self.root / f"{key.stem}.n{replicates}.npz"
@@ -48,9 +54,7 @@ def read_store(folder: str | Path | None = None) -> list[Result]:
     True
     """
     store = committed_store() if folder is None else Store(Path(folder).resolve())
-    if not store.root.is_dir():
-        raise InputError(f"There is no store at {store.root}; name a folder that trueprob wrote.")
-    return [store.read(path) for path in store.paths()]
+    return [store.read(path) for path in store.existing().paths()]
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,18 @@
 
 import itertools
 import os
-import signal
 import sys
-import threading
-import time
 import warnings
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from multiprocessing import resource_tracker
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from typing import Any
 
 import joblib
-import psutil
 from tqdm import tqdm
 
 from trueprob.errors import InputError
 from trueprob.runs.blocks import Block
+from trueprob.runs.processes import end_with, holding_ctrl_c
 from trueprob.runs.task import Arrays
 
 Work = Sequence[tuple[Block, Any]]
@@ -59,34 +55,6 @@ def _numbered(position: int, block: Block, inputs: Any) -> tuple[int, list[Array
     return position, block.compute(inputs)
 
 
-def end_with(parent: int) -> None:
-    """End this process when `parent` has ended, even if that was killed."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(1)
-
-    if parent != os.getpid():
-        threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """Workers started now inherit the block, so Ctrl-C reaches only this process, which then stops them."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # The first worker would start it, and that lifts the block.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _on_cores(work: Work, jobs: int | None) -> Finished:
     parallel = joblib.Parallel(
         min(jobs or joblib.cpu_count(), len(work)),
@@ -97,7 +65,7 @@ def _on_cores(work: Work, jobs: int | None) -> Finished:
         initargs=(os.getpid(),),
     )
     with parallel:
-        with _holding_ctrl_c():
+        with holding_ctrl_c():
             finished = parallel(joblib.delayed(_numbered)(place, *item) for place, item in enumerate(work))
         try:
             for one in finished:  # noqa: UP028, since `yield from` would close it outside the filter.

@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from io import StringIO
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from trueprob.data import MissingData
@@ -16,21 +14,17 @@ from trueprob.errors import InputError
 from trueprob.experiments.running import ReadersTrial, plan
 from trueprob.paths import project_path
 from trueprob.runs import Arrays, Key, Result, Task, random_stream
+from trueprob.runs.agreement import TOLERANCE, Outcome, broken_identities, compare, judge, replicate_of
 from trueprob.runs.archive import DamagedFile
 from trueprob.runs.blocks import Block, blocks_of, installed_versions, recorded_versions
 from trueprob.runs.runner import summarised
 from trueprob.runs.store import Store
-from trueprob.runs.task import PER_REPLICATE
 from trueprob.runs.workers import compute_blocks
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.simulation import stored_counts, study_tasks
 
-TOLERANCE = 1e-9
-LOOSE_TOLERANCE = 1e-6
-"""For single precision, and for the measures, whose log odds magnify an estimate's rounding."""
 SMALL = 2e7
 """The most that a result may cost to be recomputed in full: 1,000 forests on German credit."""
-Outcome = Literal["agrees", "fragile", "skipped", "FAILED"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ def verify_store(store: Store, jobs: int | None = None, sample: int | None = Non
         task = _current_task(result.key)
         if task is None:
             yield Finding("skipped", _name(result), "made by another version, or from a reader's own objects")
-        elif broken := _broken_identities(task, result):
+        elif broken := broken_identities(task, result):
             yield Finding("FAILED", _name(result), f"{broken}: not what its replicates and rows give")
         else:
             try:
@@ -70,11 +64,6 @@ def verify_store(store: Store, jobs: int | None = None, sample: int | None = Non
     for result in chosen:
         replicates = [replicate for block in blocks[result] for replicate in computed[block]]
         yield _recomputed(result, *ready[result], replicates, blocks[result][0].indices.start)
-
-
-def _broken_identities(task: Task, result: Result) -> str:
-    close = partial(np.allclose, rtol=LOOSE_TOLERANCE, atol=LOOSE_TOLERANCE / 10, equal_nan=True)
-    return ", ".join(name for name, *sides in task.identities(result) if not close(*sides))
 
 
 def _smallest(ready: Mapping[Result, tuple[Task, Any]]) -> list[Result]:
@@ -98,10 +87,10 @@ def _blocks(task: Task, result: Result, whole: bool, seed: int) -> list[Block]:
 def _recomputed(result: Result, task: Task, inputs: Any, replicates: list[Arrays], start: int) -> Finding:
     if len(replicates) == result.replicates:
         detail = "recomputed in full"
-        outcome = _compare(task, result, summarised(task, inputs, replicates, len(replicates)))
+        outcome = compare(task, result, summarised(task, inputs, replicates, len(replicates)))
     else:
         detail = f"replicate {start + 1} recomputed"
-        outcome = _judge(task, _replicate(result, start), replicates[0])
+        outcome = judge(task, replicate_of(result, start), replicates[0])
     made_with, installed = recorded_versions(result.arrays), installed_versions(task)
     if outcome == "FAILED" and installed and made_with != installed:
         detail = f"differs, but was made with {', '.join(made_with)}, and this is {', '.join(installed)}"
@@ -136,54 +125,15 @@ def compare_stores(store: Store, other: Store) -> Iterator[Finding]:
         if not twins:
             yield Finding("skipped", _name(result), f"not in {other.root}")
         for twin in twins:
-            shared = min(result.replicates, twin.replicates)
+            outcome = compare(_current_task(result.key), result, twin)
             yield Finding(
-                _compare(_current_task(result.key), result, twin),
-                _name(result),
-                f"{shared} replicates compared",
+                outcome, _name(result), f"{min(result.replicates, twin.replicates)} replicates compared"
             )
 
 
-def _compare(task: Task | None, result: Result, twin: Result) -> Outcome:
-    shared = range(min(result.replicates, twin.replicates))
-    outcomes = {_judge(task, _replicate(result, index), _replicate(twin, index)) for index in shared}
-    if outcomes != {"agrees"}:
-        return "FAILED" if "FAILED" in outcomes else "fragile"
-    same = result.replicates != twin.replicates or _agree(task, result.arrays, twin.arrays)
-    return "agrees" if same else "FAILED"
-
-
-def _replicate(result: Result, index: int) -> Arrays:
-    return {name: result[name][index] for name in PER_REPLICATE if name in result.arrays}
-
-
-def _judge(task: Task | None, stored: Arrays, recomputed: Arrays) -> Outcome:
-    if _agree(task, stored, recomputed):
-        return "agrees"
-    return "fragile" if task and task.is_fragile(stored["scores"]) else "FAILED"
-
-
-def _agree(task: Task | None, ours: Arrays, theirs: Arrays) -> bool:
-    """On the numbers that both hold: a later version may keep more."""
-    return all(
-        _close(task, name, ours[name], theirs[name]) for name in ours.keys() & theirs.keys() - {"libraries"}
-    )
-
-
-def _close(task: Task | None, name: str, first: Any, second: Any) -> bool:
-    if first.shape != second.shape or first.dtype.kind != "f":
-        return np.array_equal(first, second)
-    if task:
-        first, second = task.comparable(name, first), task.comparable(name, second)
-    tolerance = LOOSE_TOLERANCE if name == "measures" or first.dtype == np.float32 else TOLERANCE
-    return np.allclose(first, second, rtol=tolerance, atol=tolerance, equal_nan=True)
-
-
 def _read_all(store: Store) -> tuple[list[Result], list[Finding]]:
-    if not store.root.is_dir():
-        raise InputError(f"There is no store at {store.root}; name a folder that `trueprob simulate` wrote.")
     results, damaged = [], []
-    for path in store.paths():
+    for path in store.existing().paths():
         try:
             results.append(store.read(path))
         except DamagedFile:

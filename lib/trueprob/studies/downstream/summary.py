@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.stats import t
 
-from trueprob.measures.comparisons import half_width
 from trueprob.runs import Result
 
 DISTORTIONS: dict[str, dict[str, float]] = {
@@ -85,7 +85,7 @@ def _moves(results: Sequence[Result]) -> pd.DataFrame:
             change = distorted - scores[truth, "truth"]
             gained = (scores[truth, "naive"] - scores[truth, "truth"]).mean().abs()
             share, error = change.mean().abs() / gained, change.sem() / gained
-            margin = half_width(change.to_numpy()) / gained
+            margin = t.ppf(0.975, len(change) - 1) * error
             interval = {"share_at_least": share - margin, "share_at_most": share + margin}
             sizes = {"share": share, "share_mcse": error, "largest_change": change.abs().max()}
             moves.append(pd.DataFrame(sizes | interval))
