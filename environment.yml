@@ -22,12 +22,13 @@ dependencies:
   - pandas>=3.0
   - papermill
   - platformdirs
+  - plotly
   - pooch
   - psutil
   - pyarrow
   - pypdf
   - pyyaml
-  - scikit-learn>=1.7
+  - scikit-learn>=1.8
   - scipy
   - seaborn-base
   - statsmodels>=0.14.6

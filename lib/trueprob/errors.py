@@ -4,7 +4,9 @@ import errno
 import os
 import re
 from collections.abc import Collection, Sequence
+from importlib import import_module
 from numbers import Integral
+from types import ModuleType
 
 Names = str | Sequence[str] | None
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -19,6 +21,10 @@ class ModelFailed(InputError):
     """A model raised an exception while it was fitted, or asked for probabilities."""
 
 
+class MissingLibrary(InputError):
+    """A model rests on an optional library that is not installed."""
+
+
 class BuildFailed(RuntimeError):
     """A chapter, Jupyter Book or the printing browser stopped, or gave a warning."""
 
@@ -27,6 +33,16 @@ def build_error(report: str) -> OSError | BuildFailed:
     """Another process's failure. If its disk was full or closed to it, that is all there is to say."""
     found = re.search(rf"\[Errno ({'|'.join(map(str, UNWRITABLE))})\] [\w -]+(?:: '(.+?)')?", report)
     return OSError(int(found[1]), os.strerror(int(found[1])), found[2]) if found else BuildFailed(report)
+
+
+def imported(module: str) -> ModuleType:
+    """A module of an optional library."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingLibrary(
+            f"A model needs {error.name}, which is not installed; install trueprob with its extra `peers`."
+        ) from error
 
 
 def require_known(kind: str, name: object, valid: Collection[str]) -> str:

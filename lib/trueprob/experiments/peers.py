@@ -5,8 +5,6 @@ A library is imported only when one of its models is built.
 
 import warnings
 from collections.abc import Callable
-from importlib import import_module
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,22 +17,13 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from trueprob.errors import InputError
+from trueprob.errors import imported
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.experiments.classifiers import OnIndicators
 
 FOLDS, PATIENCE, MOST_ROUNDS = 5, 20, 1000
-
-
-def imported(module: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"This model needs {module}, which is not installed; install trueprob with its extra `peers`."
-        ) from error
 
 
 class Booster(BinaryClassifier):

@@ -26,14 +26,18 @@ def replicates_by_size(result: Result) -> Iterator[tuple[int, pd.DataFrame]]:
         frame["failed"] = frame.iloc[:, 0].isna()
         if "measures" in result.arrays:
             measures = pd.DataFrame(result["measures"].reshape(shape)[:, position], columns=MEASURE_COLUMNS)
-            idle = _TRUTH_ONLY if "observed" in result.key.settings else _OBSERVED_ONLY
-            frame = frame.assign(**measures.drop(columns=idle))
+            frame = frame.assign(**applicable(measures, observed="observed" in result.key.settings))
         else:
             sums = {"mse": "squared_error_sum", "bias": "error_sum"}
             frame = frame.assign(
                 **{name: frame[total] / frame.rows for name, total in sums.items() if total in frame}
             )
         yield size, frame.drop(columns=["error_sum", "squared_error_sum"], errors="ignore")
+
+
+def applicable(measures: pd.DataFrame, *, observed: bool) -> pd.DataFrame:
+    """Without the columns that mean nothing for this kind of truth."""
+    return measures.drop(columns=_TRUTH_ONLY if observed else _OBSERVED_ONLY)
 
 
 def _size(result: Result) -> int:

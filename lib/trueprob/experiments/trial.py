@@ -19,6 +19,7 @@ from trueprob.experiments.scoring import FLAGS, MEASURE_COLUMNS, SCORE_COLUMNS, 
 from trueprob.measures.accuracy import against_truth
 from trueprob.measures.errors import sums_as_means
 from trueprob.runs import Arrays, Key, Result, Task, model_seed
+from trueprob.runs.blocks import installed_versions
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,7 @@ class Trial(Task):
         return self.model.cost * sum(self.design.sizes(inputs))
 
     def inputs(self) -> Any:
+        installed_versions(self)  # An absent library stops a run at its start, as an absent file does.
         return self.design.load()
 
     def draw(self, inputs: Any, index: int) -> Draw:

@@ -41,7 +41,8 @@ def judge(task: Task | None, stored: Arrays, recomputed: Arrays) -> Outcome:
 def _agree(task: Task | None, ours: Arrays, theirs: Arrays) -> bool:
     """On the numbers that both hold: a later version may keep more."""
     return all(
-        _close(task, name, ours[name], theirs[name]) for name in ours.keys() & theirs.keys() - {"libraries"}
+        _close(task, name, ours[name], theirs[name])
+        for name in ours.keys() & theirs.keys() - {"libraries", "seconds"}
     )
 
 

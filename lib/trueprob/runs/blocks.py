@@ -3,13 +3,13 @@
 import sys
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from trueprob.errors import imported
 from trueprob.runs.archive import DamagedFile, read_archive, write_archive
 from trueprob.runs.task import Arrays, Task
 
@@ -62,7 +62,8 @@ def blocks_of(task: Task, replicates: int) -> list[Block]:
 
 def version(library: str) -> str:
     """Asked of the module, since XGBoost is distributed under two names."""
-    return import_module({"scikit-learn": "sklearn"}.get(library, library)).__version__
+    module = {"scikit-learn": "sklearn", "imbalanced-learn": "imblearn"}.get(library, library)
+    return imported(module).__version__
 
 
 def installed_versions(task: Task) -> list[str]:

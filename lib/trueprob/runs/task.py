@@ -113,6 +113,6 @@ class Result:
         """The first so many replicates, without the summaries of them all."""
         if replicates == self.replicates:
             return self
-        kept = {name: self[name][:replicates] for name in PER_REPLICATE if name in self.arrays}
+        kept = {name: self[name][:replicates] for name in (*PER_REPLICATE, "seconds") if name in self.arrays}
         kept |= {name: self[name] for name in ("size", "failures", "libraries") if name in self.arrays}
         return type(self)(self.key, kept, self.computed_now)

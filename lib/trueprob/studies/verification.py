@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from trueprob.data import MissingData
-from trueprob.errors import InputError
+from trueprob.errors import InputError, MissingLibrary
 from trueprob.experiments.running import ReadersTrial, plan
 from trueprob.paths import project_path
 from trueprob.runs import Arrays, Key, Result, Task, random_stream
@@ -56,6 +56,10 @@ def verify_store(store: Store, jobs: int | None = None, sample: int | None = Non
                 ready[result] = task, task.inputs()
             except MissingData:
                 yield Finding("skipped", _name(result), f"the data set {result.key.dataset} is absent")
+            except MissingLibrary:
+                yield Finding(
+                    "skipped", _name(result), f"needs {' and '.join(task.libraries())} (the extra `peers`)"
+                )
     whole = _smallest(ready)
     chosen = ready if sample is None else dict.fromkeys([*whole, *_sampled(list(ready), sample)])
     blocks = {result: _blocks(ready[result][0], result, result in whole, sample or 0) for result in chosen}
