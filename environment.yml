@@ -3,38 +3,38 @@ name: trueprob
 channels: [conda-forge]
 dependencies:
   - python>=3.11,<3.15
-  - beautifulsoup4
-  - click
-  - distributed
-  - filelock
-  - ipykernel
-  - jinja2
+  - beautifulsoup4>=4.12
+  - click>=8.1
+  - distributed>=2025.1
+  - filelock>=3.16
+  - ipykernel>=6.29.5
+  - jinja2>=3.1
   - joblib>=1.5
   - jupyter-book>=1.0.4,<2
-  - jupytext
-  - lazy-loader
-  - llvmlite
-  - markdown-it-py
-  - matplotlib-base
+  - jupytext>=1.16
+  - lazy-loader>=0.4
+  - llvmlite>=0.50
+  - markdown-it-py>=3
+  - matplotlib-base>=3.10
   - numba>=0.68
   - numpy>=2.2
-  - openpyxl
+  - openpyxl>=3.1
   - pandas>=3.0
-  - papermill
-  - platformdirs
-  - plotly
-  - pooch
-  - psutil
-  - pyarrow
-  - pypdf
-  - pyyaml
+  - papermill>=2.6
+  - platformdirs>=4
+  - plotly>=6
+  - pooch>=1.8
+  - psutil>=5.9
+  - pyarrow>=18
+  - pypdf>=5
+  - pyyaml>=6
   - scikit-learn>=1.8
-  - scipy
-  - seaborn-base
+  - scipy>=1.13
+  - seaborn-base>=0.13
   - statsmodels>=0.14.6
-  - tabulate
-  - threadpoolctl
-  - tqdm
+  - tabulate>=0.9
+  - threadpoolctl>=3.5
+  - tqdm>=4.67
   - pip
   - pip:
-      - -e .
+      - -e . # which brings the two Sphinx extensions

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -8,6 +9,9 @@ from trueprob.runs.store import STORE_VARIABLE
 
 # Tests never download, and the commands they start inherit this.
 os.environ["TRUEPROB_OFFLINE"] = "1"
+
+# Windows has no process groups or POSIX signals.
+collect_ignore = ["test_rough_handling.py"] if sys.platform == "win32" else []
 
 
 @pytest.fixture(scope="session")

@@ -84,6 +84,7 @@ def test_without_a_cache_it_works_and_writes_nothing_beside_the_source(tmp_path)
 
 
 def test_a_full_disk_or_a_damaged_file_costs_only_a_compilation(tmp_path):
+    pytest.importorskip("resource")
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
     assert outcome(start(limit)) == ("compiled", 1)
     assert not list(tmp_path.rglob("*.nbc"))
