@@ -14,7 +14,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from trueprob.auditing.reading import prepare, read_sheet
-from trueprob.auditing.trials import audit_trials
+from trueprob.auditing.trials import fold_trials
+from trueprob.auditing.validation import Validation
 from trueprob.estimators import Forest, Imputed
 
 
@@ -39,7 +40,7 @@ def command(rows: int) -> float:
 
 def fold(rows: int) -> float:
     prepared = prepare(read_sheet(synthetic(rows), ["y"]), "y")
-    task = audit_trials(lambda: prepared, seed=1)[0]
+    task = fold_trials(lambda: Validation.of(prepared).rows, seed=1)[0]
     table, events, inputs = prepared.encoded, prepared.events, task.inputs()
     for leaf in ("vote", "mean"):  # A large table has kernels of its own, which are compiled here.
         Imputed(Forest(2, leaf=leaf, oob=True)).fit(table, events).predict_proba(table)

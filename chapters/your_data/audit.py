@@ -1,24 +1,26 @@
 # ---
 # jupyter:
 #   kernelspec: {display_name: Python 3, language: python, name: python3}
-#   trueprob: {data: "German credit, which is bundled; otherwise the chosen data set or your file"}
+#   trueprob: {data: "German credit and Adult, which are bundled, and the chosen data set or your file"}
 # ---
 
 # %% [markdown]
 # # Audit your own table
 #
 # The earlier chapters say how the models fare on other people's data. Yours may differ, and it comes without
-# true probabilities. What can be learnt from the outcomes alone? They can tell us which of two models is nearer
-# the truth, and whether a model is right on average. They cannot tell us how far it is from the truth in any
-# one row, and for that we must plant a truth again. The audit does all three in one command:
+# true probabilities. The outcomes alone can still answer the two questions that come up at work: which model
+# should I fit, and can I trust the probabilities that I already have? Each is one command.
 #
 # ```sh
-# trueprob audit loans.xlsx --target defaulted --predict applicants.csv
+# trueprob audit loans.xlsx --target defaulted
+# trueprob audit scored.csv --target defaulted --score vendor_risk --by sex
 # ```
 #
-# It reads CSV, xlsx, Parquet or Stata, and nothing leaves your machine. It writes a report, a table of scores,
-# and a probability for each new row. {doc}`The manual </manual/audit>` has the options. Here we make the same
-# call from Python, and read what comes back.
+# Nothing leaves your machine, and you get a report that a colleague can open.
+# {doc}`The manual </manual/audit>` has the options. Here we make the same calls from Python, on one real table
+# for each question, and read what comes back.
+#
+# ## A new model
 
 # %% tags=["parameters"]
 dataset = "german"  # audited unless a file is named
@@ -34,8 +36,10 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
 
-from trueprob import audit, experiment
+from trueprob import audit, load_dataset
 from trueprob.auditing import figures
 from trueprob.auditing.candidates import LABELS
 from trueprob.book import show
@@ -56,14 +60,15 @@ result = audit(file or dataset, target, replicates=replicates, seed=seed, tell=s
 findings = result.findings
 
 # %% tags=["setup"]
-show.provenance(findings.results)
+if findings.results:  # A file of scores alone has no fits.
+    show.provenance(findings.results)
 
 # %% [markdown]
 # Read the first lines before the verdict. No later figure will reveal that the wrong class was taken as the
 # event, or that a column of numbers was read as labels. With a DataFrame of your own, the call is
-# `audit(frame, target="defaulted")`.
+# `audit(frame, target="defaulted")`. The verdict rests on two tests, which we take in turn.
 #
-# ## Which model is nearest the truth?
+# ### Which model is nearest the truth?
 #
 # The {term}`Brier score` needs no truth, and yet it ranks models as the truth would. On a held-out row the
 # outcome $y$ scatters around its probability $p$ independently of the estimate $\hat p$, so
@@ -76,28 +81,27 @@ show.provenance(findings.results)
 # estimates the difference between their mean squared errors against the true probabilities.
 #
 # The audit scores seven models by repeated five-fold cross-validation, all on the same folds. Whatever a model
-# imputes or tunes, it does so within the training folds. {doc}`The manual </manual/audit>` defines each of them.
+# imputes or tunes, it does so within the training folds.
 
 # %%
-scores = pd.DataFrame({measure: findings.folds(measure).mean() for measure in ("brier", "log_loss", "auc")})
-scores = scores.join(findings.gaps("brier"))  # to the best model, with the paired standard error
+scores = result.summary.set_index("model").join(findings.gaps("brier"))  # to the best, with the paired error
 
 # %% tags=["setup"]
-headings = {"brier": "Brier score", "gap": "Behind the best", "log_loss": "Log loss", "auc": "AUC"}
+headings = {"brier": "Brier score", "gap": "Behind the best", "auc": "AUC", "slope": "Slope"}
 table = scores[[*headings, "error"]].assign(recommended=scores.index == result.recommended)
 show.table(
     table.rename(index=LABELS, columns=headings).reset_index(names="Model"),
     "tab-audit-scores",
-    """Mean scores on held-out rows, from the simplest model to the least simple, and then the constant. Paired
-    standard errors are in brackets, and the recommended model is in bold.""",
-    digits={"Brier score": 4, "Behind the best": 4},
+    """Scores on held-out rows, from the simplest model to the least simple. Paired standard errors are in
+    brackets, and the recommended model is in bold.""",
+    digits={"Brier score": 4, "Behind the best": 4, "Slope": 2},
     errors={"Behind the best": "error"},
     bold={"Model": "recommended"},
 )
 
 # %% [markdown]
-# The best score owes something to luck, so the audit does not simply take it. It goes down
-# {numref}`tab-audit-scores` and recommends the first model that is within one standard error of the best.
+# The best score in {numref}`tab-audit-scores` owes something to luck, so the audit does not simply take it. It
+# prefers the simplest model within one standard error of the best, and will go as far as two for a sound one.
 #
 # That standard error needs care. Folds share most of their training rows, and repeating the cross-validation
 # reuses the same table, so the $J$ differences between two models are far from independent. Their variance
@@ -105,140 +109,285 @@ show.table(
 # is an approximation, but it has the right limit: no number of repeats can stand in for new data.
 
 # %% tags=["claims"] active="py"
-behind = findings.gaps(against="voting_forest")
-show.glue(forest=scores.brier["voting_forest"], constant=scores.brier["constant"])
-show.glue(lead=behind.gap["logistic"], lead_error=behind.error["logistic"])
-assert (behind.gap > 2 * behind.error)[["tuned_tree", "zhang_tree", "constant"]].all()
-assert 0 < behind.gap["logistic"] < 2 * behind.error["logistic"]
+show.glue(best=scores.brier.min(), constant=findings.values("brier")["constant"])
+assert findings.best() == "stack"
+assert list(scores.index[scores.gap > 2 * scores.error]) == ["tuned_tree", "zhang_tree"]
 
 # %% [markdown] tags=["commentary"]
 # On German credit, a thousand borrowers settle the large questions and leave the small ones open. The
-# predictors matter: the voting forest scores {glue:text}`forest:.3f`, against {glue:text}`constant:.3f` for the
-# constant. The tuned tree and Zhang's are clearly worse than that forest. But its lead over logistic regression
-# is {glue:text}`lead:.4f` with a standard error of {glue:text}`lead_error:.4f`, and another thousand borrowers
-# could reverse it. Between those two, the outcomes do not decide.
+# predictors matter: the stack scores {glue:text}`best:.3f`, against {glue:text}`constant:.3f` for the constant.
+# The tuned tree and Zhang's are clearly worse. The other five models are within two standard errors of the
+# best, and another thousand borrowers could put them in another order. The Brier score does not decide.
 
 # %% [markdown]
-# ## Can its numbers be taken at face value?
+# ### Can its numbers be taken at face value?
 #
-# The recommendation rests on the Brier score alone, which rewards both telling rows apart and
-# {term}`calibration`. A model can win on the first while it is wanting in the second. So we look: of the rows
-# that it puts near 0.3, about 30% should be events.
+# The Brier score rewards both telling rows apart and {term}`calibration`, and a model can do well on the first
+# while it is wanting in the second. So we look: of the rows that it puts near 30%, about 30% should be events.
+# Two numbers sum up the departures. Regress the outcome on the estimated {term}`log odds`,
+#
+# $$
+# \operatorname{logit} \Pr(y = 1) = a + b \operatorname{logit} \hat p .
+# $$
+#
+# The *calibration slope* is $b$. Below 1 the risks are too extreme, and above 1 too timid. The *calibration
+# intercept* is $a$ when $b$ is held at 1. Below 0 the risks are too high, and above 0 too low. A spline in place
+# of the line gives a smooth calibration curve.
 
 # %% tags=["setup"]
+shown = [name for name in ("logistic", "voting_forest") if name in findings.models] + findings.featured
 show.figure(
-    figures.reliability_figure(findings),
+    figures.calibration_figure({LABELS.get(name, name): findings[name] for name in shown}, width=7.6),
     "fig-audit-reliability",
-    f"""Reliability of held-out estimates, with 95% Wilson intervals and the recommended model in orange. There
-    are five bins on each side of the overall share of events. Counts are averaged over replicates, and a bin
-    with fewer than {figures.FEWEST_IN_BIN} rows is not drawn.""",
-    alt="For each model, the observed share of events against the estimated probability.",
+    "Calibration of held-out estimates, with pointwise 95% bands. The grey bars show the spread of the risks.",
+    alt="For each of a few models, the observed share of events against the estimated risk.",
 )
 
 # %% tags=["claims"] active="py"
-ends = {}
-for model in ("logistic", "voting_forest", "averaging_forest"):
-    bins = findings.bins(model)
-    rows, events, estimates, _ = bins[:, bins[0] >= figures.FEWEST_IN_BIN]
-    ends[model] = estimates[-1] / rows[-1], events[-1] / rows[-1]
-show.glue(lg_says=ends["logistic"][0], lg_is=ends["logistic"][1])
-show.glue(rf_says=ends["voting_forest"][0], rf_is=ends["voting_forest"][1])
-assert np.diff(ends["logistic"]) < -0.05
-assert np.diff(ends["averaging_forest"]) > np.diff(ends["voting_forest"]) > 0.05
+for short, name in {"lg": "logistic", "rf": "voting_forest"}.items():
+    slope = findings[name].measures.loc["slope"]
+    show.glue(**{f"{short}_{part}": slope[part] for part in ("value", "low", "high")})
+faults = {name: findings[name].faults for name in scores.index}
+assert faults["logistic"] == ["too extreme"]
+assert faults["voting_forest"] == faults["averaging_forest"] == ["too timid"]
+assert not faults["boosting"] and not faults["stack"] and result.recommended == "boosting"
 
 # %% [markdown] tags=["commentary"]
-# The two models that we could not tell apart err in opposite directions ({numref}`fig-audit-reliability`).
-# Logistic regression is too sure of itself. In its highest bin it says {glue:text}`lg_says:.0%`, and
-# {glue:text}`lg_is:.0%` of those borrowers are bad risks. The voting forest is too timid: it says
-# {glue:text}`rf_says:.0%` where the share is {glue:text}`rf_is:.0%`, and the averaging forest is more timid
-# still. These bins are small and their intervals wide, so trust the direction more than the size. If the
-# probabilities will set prices, and not merely order a queue, this matters more than a place in the table.
+# Models that we could not tell apart err in opposite directions ({numref}`fig-audit-reliability`). Logistic
+# regression has dozens of coefficients and no penalty, so it fits some noise and is too sure of itself: its
+# slope is {glue:text}`lg_value:.2f` (95% interval {glue:text}`lg_low:.2f` to {glue:text}`lg_high:.2f`). The
+# voting forest averages trees that each saw part of the signal, and is too timid, at
+# {glue:text}`rf_value:.2f` ({glue:text}`rf_low:.2f` to {glue:text}`rf_high:.2f`). So is the averaging forest.
+# That leaves boosting and the stack, and boosting is the simpler.
 
 # %% [markdown]
-# ## How far off is a single row?
+# The audit never recommends the voting forest or the two kinds of tree, however they score. That is a policy
+# drawn from the rest of this book, where {ref}`a share of votes <vote-limit>` proves not to be a probability,
+# and one table's luck should not overturn it.
 #
-# Points on the diagonal do not make a model right. The constant would lie exactly on it. To see the error in
+# ### How far off is a single row?
+#
+# A curve on the diagonal does not make a model right. The constant would lie exactly on it. To see the error in
 # single rows, the audit repeats {doc}`the thesis's experiment </thesis/design>` on your predictors. It fits a
 # stepwise logistic regression (LGM) and a deep tree (TM) to the table, declares each in turn to be the truth,
 # draws new outcomes from it, and refits every model to them.
 
-# %%
-errors = pd.concat({truth: findings.errors(truth) for truth in ("lgm", "tm")}, names=["Truth", "Model"])
-
 # %% tags=["setup"]
-table = errors.rename(index=LABELS | {"lgm": "LGM", "tm": "TM"}, columns={"rmse": "RMSE", "bias": "Bias"})
-show.table(
-    table.reset_index(),
-    "tab-audit-experiment",
-    "Error against each planted truth, on simulated outcomes. Monte Carlo errors are in brackets.",
-    errors={"RMSE": "error"},
-    columns="Truth",
-    values=["RMSE", "Bias"],
-)
+if findings.truths:
+    errors = pd.concat({truth: findings.errors(truth) for truth in ("lgm", "tm")}, names=["Truth", "Model"])
+    table = errors.rename(index=LABELS | {"lgm": "LGM", "tm": "TM"}, columns={"rmse": "RMSE", "bias": "Bias"})
+    show.table(
+        table.reset_index(),
+        "tab-audit-experiment",
+        "Error against each planted truth, on simulated outcomes. Monte Carlo errors are in brackets.",
+        errors={"RMSE": "error"},
+        columns="Truth",
+        values=["RMSE", "Bias"],
+    )
 
 # %% tags=["claims"] active="py"
 least = errors.rmse.groupby("Truth").min()
 show.glue(least_lgm=100 * least["lgm"], least_tm=100 * least["tm"], bias=100 * errors.bias.abs().max())
 assert 0.05 < least["lgm"] < least["tm"] and errors.bias.abs().max() < least["lgm"] / 2
-assert errors.rmse["lgm", "logistic"] < errors.rmse["lgm", "voting_forest"]
-assert errors.rmse["tm", "logistic"] > errors.rmse["tm", "voting_forest"]
 
 # %% [markdown] tags=["commentary"]
 # Every model is about right on average, with a bias of at most {glue:text}`bias:.1f` percentage points, and none
 # is close row by row ({numref}`tab-audit-experiment`). Even the best has an RMSE of {glue:text}`least_lgm:.0f`
 # points under the logistic truth, and {glue:text}`least_tm:.0f` under the tree. From a table of this size, one
 # borrower's probability is not worth quoting to the nearest percent, whichever model gave it.
-#
-# Nor does the experiment break our tie. Logistic regression comes out ahead of the voting forest under the
-# logistic truth, and behind it under the tree, though so few replicates fix neither gap closely. Each truth
-# favours models of its own shape, and the real one need not resemble either.
 
 # %% [markdown]
-# ## What the audit does not show
+# ### Next week
 #
-# It takes the rows as independent, and the future as like the past. If several rows belong to one person, a
-# flexible model can learn to recognise people, and will score far better here than on strangers. If a column
-# was recorded after the outcome, every model will. The audit warns of the plainest cases of both, but only
-# someone who knows how the table was made can rule them out.
+# `result.model` is the recommended model, and takes rows as they come. From the command line,
+# `trueprob predict loans-audit applicants.csv` gives the same numbers. The audit's folder holds no pickle and
+# none of your rows, only a short record of the model, its seed and the training file's checksum. The model is
+# fitted again from that file, which takes a moment.
+
+# %%
+german = audit("german", replicates=None)
+applicants = load_dataset("german").X.head(3)  # stand-ins for new rows
+german.model.predict_proba(applicants)[:, 1].round(2)
+
+# %% [markdown]
+# ## Scores that you already have
 #
-# Its probabilities are also those of the table. If events were oversampled, as they often are in credit data,
-# even a perfectly calibrated model overstates the risk in the population.
+# More often the model exists, and all that you hold is its output beside what then happened. To have such a
+# file we play the supplier first. The Adult table, from United States census records, says who earned over
+# 50,000 dollars. We fit two logistic regressions to some of its people, and score others. The second follows
+# the common advice to balance the classes. Neither is told anyone's sex.
+
+# %%
+adult = load_dataset("adult")
+people = adult.X.assign(high_income=adult.y).sample(12_000, random_state=1)
+earlier, later = people[:6000], people[6000:]
+used = ["age", "education-num", "hours-per-week"]
+
+scored = later[["high_income", "sex"]].copy()
+for name, weighting in {"plain": None, "balanced": "balanced"}.items():
+    supplied = LogisticRegression(class_weight=weighting).fit(earlier[used], earlier.high_income)
+    scored[name] = supplied.predict_proba(later[used])[:, 1]
+
+# %% [markdown]
+# The audit needs only that file. It fits no model, so it answers at once.
+
+# %%
+judged = audit(scored, "high_income", score=["plain", "balanced"], by="sex", tell=say).findings
+plain, balanced = judged["plain"], judged["balanced"]
+
+# %% tags=["numbers"]
+*_, gain = balanced.recalibration
+show.glue(auc=plain.measures.value["auc"], says=balanced.mean_estimate, share=judged.outcomes.prevalence)
+show.glue(mended=balanced.measures.value["brier"] - gain.value, plain=plain.measures.value["brier"])
+
+# %% tags=["claims"] active="py"
+assert abs(plain.measures.value["auc"] - balanced.measures.value["auc"]) < 0.001
+assert plain.is_within_tolerance("low", "high") and balanced.faults == ["too high"]
+assert abs(judged.difference("balanced", "constant").value) < judged.difference("balanced", "constant").error
+assert abs(judged.difference("balanced", "plain").value - gain.value) < 0.001
+
+# %% [markdown]
+# A supplier who quotes only the AUC can sell either, since both have {glue:text}`auc:.2f`. Yet the balanced
+# model gives a mean risk of {glue:text}`says:.0%` where the share of high earners is {glue:text}`share:.0%`,
+# and by the Brier score it is no better than a constant. Corrections for imbalance are known to inflate risks
+# without improving the AUC {cite:p}`goorbergh2022`. Here the damage can be undone: after
+# {term}`recalibration` its Brier score is {glue:text}`mended:.3f`, and the plain model's is
+# {glue:text}`plain:.3f`.
+#
+# ### Would acting on them do any good?
+#
+# Suppose that we approach everyone whose risk reaches a threshold $t$. To choose $t$ is to say that a false
+# alarm costs $t / (1 - t)$ of what a hit earns. The *net benefit* of the rule is therefore
+#
+# $$
+# \frac{\text{hits}}{n} - \frac{t}{1 - t} \cdot \frac{\text{false alarms}}{n},
+# $$
+#
+# and risks are useful where it exceeds that of approaching everyone, and of approaching no one. With the AUC
+# and a calibration plot, this is what {cite:t}`vancalster2024` advise a validation to report.
+
+# %%
+thresholds = np.arange(1, 71) / 100
+benefit = {name: judged[name].decision_curve(thresholds) for name in ("plain", "balanced")}
+
+# %% tags=["setup"]
+show.figure(
+    figures.decision_figure({"Plain": plain, "Balanced": balanced}, thresholds, width=6),
+    "fig-audit-decisions",
+    "Decision curves of the two scores on Adult, with pointwise 95% bands.",
+    alt="Net benefit falls as the threshold rises. The balanced score's curve is lower, and falls below zero.",
+)
+
+# %% tags=["numbers"]
+show.glue(harm=benefit["balanced"].query("value < 0").index.min())
+
+# %% tags=["claims"] active="py"
+assert benefit["plain"].gain[0.1:0.5].all()
+assert (benefit["balanced"].value <= benefit["plain"].value)[0.05:].all()
+
+# %% [markdown]
+# The two scores put people in almost the same order, and only their numbers differ. That is enough
+# ({numref}`fig-audit-decisions`). Taken at face value the balanced one approaches too many, and from a
+# threshold of {glue:text}`harm:.0%` it does worse than doing nothing.
+#
+# ### Calibrated for whom?
+#
+# The plain score passed, but the last lines of the verdict qualify that.
+
+# %%
+by_sex = {label: part for _, label, part in judged.subgroups("plain")}
+
+# %% tags=["setup"]
+show.figure(
+    figures.calibration_figure({"Everyone": plain, **by_sex}, width=7.6),
+    "fig-audit-subgroups",
+    "Calibration of the plain score on Adult, overall and by sex, with pointwise 95% bands.",
+    alt="The curve follows the diagonal overall, lies below it for women, and above it for men.",
+)
+
+# %% tags=["numbers"]
+show.glue(women_say=by_sex["Female"].mean_estimate, women_are=by_sex["Female"].outcomes.prevalence)
+
+# %% tags=["claims"] active="py"
+assert (by_sex["Female"].faults, by_sex["Male"].faults) == (["too high"], ["too low"])
+
+# %% [markdown]
+# Its calibration is the average of two errors ({numref}`fig-audit-subgroups`). It gives women a mean risk of
+# {glue:text}`women_say:.0%`, where {glue:text}`women_are:.0%` were high earners, and it understates the men's.
+# Whether a model should use sex is not a question for statistics alone. But a score that is calibrated overall
+# need not be so for any group that you care about, and the only way to know is to ask.
+#
+# ## Tell it how the rows arose
+#
+# By default the audit takes the rows as a random sample, and the future as like the past. It cannot see that
+# this is false, though it warns of the plainest cases.
+#
+# | If | The figures mislead because | Give |
+# |---|---|---|
+# | A person has several rows | A flexible model recognises people, and intervals are too narrow | `--group` |
+# | You will predict a later period | Folds mix past and future, which hides any drift | `--time` |
+# | You will predict elsewhere | Cross-validation holds the intercept near 0 by construction | `--test` |
+# | Events were oversampled | Risks that are right for the table are too high outside it | `--prevalence` |
+# | A column is recorded after the outcome | Every model looks better than it can be in use | `--ignore` |
+#
+# Nor can it know whether a score was built on the very outcomes that it is judged by. And an interval for a
+# model of ours says how precisely these fits were measured, not how another training sample would have fared.
 #
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
 # Many reports treat the folds as independent, and give $s/\sqrt{J}$ as the standard error. Compute it for the
-# difference between logistic regression and the voting forest. Would you have drawn another conclusion?
+# difference between logistic regression and the stack on German credit. Would you have concluded otherwise?
 
 # %% tags=["solution"]
-brier = findings.folds("brier")
-difference = brier["logistic"] - brier["voting_forest"]
+brier = audit("german", replicates=None).findings.folds("brier")
+difference = brier["logistic"] - brier["stack"]
 corrected = difference.std() * np.sqrt(1 / len(difference) + 1 / 4)
 print(f"Difference {difference.mean():.4f}; naive error {difference.sem():.4f}; corrected {corrected:.4f}")
 
 # %% tags=["claims"] active="py"
 show.glue(naive=difference.mean() / difference.sem())
 assert 3 * difference.sem() < difference.mean() < 2 * corrected
-assert np.isclose(corrected, behind.error["logistic"])
+assert np.isclose(corrected, scores.error["logistic"])
 
 # %% [markdown] tags=["solution", "commentary"]
-# The forest would seem to lead by {glue:text}`naive:.1f` standard errors, and the matter to be closed. With
+# The stack would seem to lead by {glue:text}`naive:.1f` standard errors, and the matter to be closed. With
 # enough repeats, any difference at all would pass that test. It measures how well we know the cross-validated
 # score of this one table, and not what another sample would show.
 
 # %% [markdown] tags=["exercise"]
-# A calibration slope puts a number on the tilt of a reliability plot: below 1 the estimates are too extreme,
-# and above 1 too timid. The audit's models go by the same names in `experiment`. Use the truth `"observed"` to
-# find the slopes of logistic regression and the voting forest on German credit.
+# The balanced model was fitted as if half of all people were high earners. Mend it without looking at any
+# later outcome, and let the audit judge the result.
 
 # %% tags=["solution"]
-observed = experiment("german", truths="observed", models=["logistic", "voting_forest"], replicates=2, jobs=1)
-slopes = observed.summary().query("measure == 'slope'").set_index("model").value
-slopes.round(2)
+shift = logit(earlier.high_income.mean()) - logit(0.5)
+shifted = scored[["high_income"]].assign(risk=expit(logit(scored.balanced) + shift))
+verdict = audit(shifted, "high_income", score="risk").findings["risk"]
+verdict.measures.loc[["intercept", "slope"]].round(2)
 
 # %% tags=["claims"] active="py"
-assert slopes["logistic"] < 0.9 and slopes["voting_forest"] > 1.1
+assert not verdict.faults and verdict.measures.low["intercept"] < 0 < verdict.measures.high["intercept"]
 
-# %% [markdown] tags=["solution", "commentary"]
-# They fall on either side of 1, as the plots suggested. The regression has dozens of coefficients and no
-# penalty, so it fits some noise. The forest averages many trees that each saw only part of the signal.
+# %% [markdown] tags=["solution"]
+# By Bayes's rule, changing the share of events adds a constant to the log odds, and subtracting it restores the
+# level. This is what `--prevalence` does to the audit's own models. It works here because the model is logistic.
+# A forest that was grown on balanced classes is a different forest, and no shift need mend it.
+
+# %% [markdown] tags=["exercise"]
+# Copy each row of `scored` four times, as if everyone had made four visits. What happens to the standard error
+# of the plain score's slope, with and without `group`?
+
+# %% tags=["solution"]
+visits = pd.concat([scored.drop(columns=["sex", "balanced"]).assign(person_id=scored.index)] * 4)
+slope_errors = pd.Series({"once": plain.measures.error["slope"]})
+for label, group in {"copied": None, "copied, with group": "person_id"}.items():
+    again = audit(visits, "high_income", score="plain", group=group).findings
+    slope_errors[label] = again["plain"].measures.error["slope"]
+slope_errors.round(4)
+
+# %% tags=["claims"] active="py"
+assert np.allclose(slope_errors / slope_errors["once"], [1, 0.5, 1], atol=0.001)
+
+# %% [markdown] tags=["solution"]
+# The copies halve it, though they add nothing. With `group` it is what it was, because each person's rows are
+# summed before the variance is taken. Real visits differ, so the truth lies between, and the same sum finds it.

@@ -10,6 +10,7 @@ from trueprob.commands.audit import audit
 from trueprob.commands.book import book, chapter
 from trueprob.commands.data import data
 from trueprob.commands.options import stop
+from trueprob.commands.predict import predict
 from trueprob.commands.signals import stopping_on_signals
 from trueprob.commands.simulate import simulate
 from trueprob.commands.verify import verify
@@ -25,6 +26,7 @@ commands.add_command(audit)
 commands.add_command(book)
 commands.add_command(chapter)
 commands.add_command(data)
+commands.add_command(predict)
 commands.add_command(simulate)
 commands.add_command(verify)
 

@@ -1,5 +1,7 @@
 import tempfile
 from dataclasses import replace
+from datetime import date
+from importlib.metadata import version
 
 import matplotlib as mpl
 import pandas as pd
@@ -8,6 +10,7 @@ from bs4 import BeautifulSoup
 
 import trueprob
 from trueprob.auditing import report, running
+from trueprob.auditing.screening import Screening
 from trueprob.errors import InputError
 from trueprob.paths import output_path
 
@@ -53,7 +56,7 @@ def test_the_call_recommends_logistic_regression_where_it_is_true(result, table)
 def test_the_command_writes_what_the_call_found_and_nothing_else(
     result, table, read, command, tmp_path, monkeypatch
 ):
-    def as_fitted_before(prepared, *options):
+    def as_fitted_before(prepared, validation, models, *options):
         pd.testing.assert_frame_equal(prepared.data.X, read(table).data.X)
         assert (list(prepared.events), options) == (list(table.churn == "yes"), (1, 4, 1))
         return result.findings.results
@@ -72,24 +75,26 @@ def test_the_command_writes_what_the_call_found_and_nothing_else(
     out = tmp_path / "in-audit"
     assert (status, repr(result) in said) == (0, True)
     assert {path.name for path in tmp_path.rglob("*")} == {
-        *("scratch", "in.csv", "new.parquet", "in-audit", "report.html", "summary.csv", "predictions.csv")
+        *("scratch", "in.csv", "new.parquet", "in-audit", "report.html", "summary.csv", "predictions.csv"),
+        *("intervals.csv", "model.json"),
     }
     assert set(output_path().rglob("*")) == stored
     summary = pd.read_csv(out / "summary.csv")
-    assert (list(summary), len(summary)) == (["model", "brier", "log_loss", "auc"], 7)
+    assert (list(summary), len(summary)) == (["model", "brier", "log_loss", "auc", "slope", "intercept"], 7)
     pd.testing.assert_frame_equal(summary, result.summary, rtol=1e-7)
     predictions = pd.read_csv(out / "predictions.csv")
     assert list(predictions) == ["city", f"'{MARKUP}", "income", "age", "probability"]
     assert predictions.probability.tolist() == pytest.approx(result.predictions.probability.tolist())
 
     page = BeautifulSoup((out / "report.html").read_text(encoding="utf-8"), "html.parser")
-    assert page.find("p").text == "Use logistic regression."
+    assert page.find("p").text.strip() == "Use logistic regression."
     assert MARKUP in [cell.text for cell in page.find_all("td")]
     assert not page.find_all(["script", "a", "iframe"])
-    assert [image["src"][:14] for image in page.find_all(src=True)] == ["data:image/png"] * 3
+    assert [image["src"][:14] for image in page.find_all(src=True)] == ["data:image/png"] * 4
     for words in (
         "Rows are taken as independent",
         "optimistic",
+        f"trueprob {version('trueprob')} on {date.today()}, with: trueprob audit in.csv --target Churn",
         "capped at 10,000 rows",
         "1 replicate (seed 4)",
     ):
@@ -99,14 +104,14 @@ def test_the_command_writes_what_the_call_found_and_nothing_else(
 def test_a_users_text_stays_text_in_every_sentence(result, clean, read):
     odd = clean.assign(churn=clean.churn.replace("yes", "<i>")).rename(columns={"churn": MARKUP})
     account = read(odd.assign(**{"<script>": 1}), MARKUP, positive="<i>").account
-    findings = replace(result.findings, account=account, leaks={MARKUP: 0.99})
+    findings = replace(result.findings, account=account, screening=Screening({MARKUP: 0.99}))
     with mpl.rc_context({"axes.spines.top": True, "font.size": 30}):
         settings = dict(mpl.rcParams)
         page = BeautifulSoup(report.page(findings, None), "html.parser")
         assert dict(mpl.rcParams) == settings
     assert not page.find_all(["script", "i"]) and MARKUP in page.title.text
-    said = [*report.briefing(account, None), *report.verdict(findings)]
-    for words in (f"class of '{MARKUP}' is '<i>'", "Left out: '<script>'", f"'{MARKUP}' (AUC 0.990)"):
+    said = [*report.briefing(account, findings.validation, None), *report.verdict(findings)]
+    for words in (f"class of '{MARKUP}' is '<i>'", "Left out: '<script>'", f"column, '{MARKUP}' (AUC 0.990)"):
         assert words in " ".join(page.text.split())
         assert sum(words in line for line in said) == 1
 
@@ -149,12 +154,13 @@ def test_a_data_set_of_the_catalogue_is_read_from_the_store(monkeypatch):
     findings = trueprob.audit("german", replicates=None).findings
     assert (findings.account.rows, len(findings.account.predictors), findings.replicates) == (1000, 20, 5)
     assert not any(result.computed_now for result in findings.results)
+    assert findings.values("brier").tolist() == pytest.approx(findings.folds("brier").mean().tolist())
 
 
-def test_a_data_set_that_is_read_otherwise_is_not_given_the_stored_scores(result, monkeypatch):
-    monkeypatch.setattr(running, "_compute", lambda *_: result.findings.results)
-    findings = trueprob.audit("german", ignore="V1").findings
-    assert (len(findings.account.predictors), findings.results) == (19, result.findings.results)
+def test_a_data_set_that_is_read_otherwise_is_not_given_the_stored_scores(monkeypatch):
+    monkeypatch.setattr(running, "_compute", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        trueprob.audit("german", ignore="V1")
 
 
 def test_any_other_table_needs_its_target(clean):

@@ -1,16 +1,18 @@
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
+from scipy.special import expit, logit
 
 from trueprob.auditing import report, truths
 from trueprob.auditing.candidates import COMPARED
 from trueprob.auditing.findings import Findings
-from trueprob.auditing.screening import LEAK_AUC, repeated_rows, single_column_aucs
-from trueprob.auditing.trials import FOLD_SCORES, audit_trials
+from trueprob.auditing.screening import LEAK_AUC, Screening, repeated_rows, single_column_aucs
+from trueprob.auditing.trials import AUDIT, FOLD_SCORES, fold_trials, truth_trials
+from trueprob.auditing.validation import Validation
 from trueprob.estimators import Boosting, Logistic
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.wrapper import stratified_folds
@@ -33,60 +35,94 @@ def test_repeating_the_folds_does_not_take_their_error_to_zero():
     assert fold_error(np.tile([-1.0, 1], 5000), 5) == pytest.approx(0.5, abs=0.001)
 
 
-def folds_with(gaps):
-    """The folds differ far more than the models do, which pairing must see through. Gaps are in errors."""
-    noise = np.array([-2.0, -1, 0, 1, 2]) / 1000
-    scores = np.zeros((5, 1, len(COMPARED), len(FOLD_SCORES)))
-    for place, model in enumerate(COMPARED):
-        behind = 0 if model == "stack" else noise + gaps.get(model, 9) * fold_error(noise, 5)
-        scores[:, 0, place, 0] = np.array([0.1, 0.3, 0.2, 0.15, 0.25]) + behind
-    return [
-        Result(Key(study="audit", dataset="own", seed=1, settings={}), {"scores": fold}) for fold in scores
-    ]
+def findings_with(table, read, **distortions):
+    """Each model's log odds are a function of the true ones; by default, a calibrated one that knows little."""
+    prepared, log_odds = read(table.drop(columns="true"), "y"), table.true.to_numpy()
+    validation, results = Validation.of(prepared), []
+    dim = logit(table.y.groupby(log_odds > 0).transform("mean").to_numpy())
+    risks = {name: expit(distortions[name](log_odds) if name in distortions else dim) for name in COMPARED}
+    estimate = np.array(list((risks | {"constant": np.full(len(table), table.y.mean())}).values()))
+    for _, held in validation.rows.splits(1, 0):
+        arrays = {"estimate": estimate[:, held], "row": held, "replicate": 0 * held}
+        key = Key(study="audit", dataset="own", seed=1, settings={})
+        results.append(Result(key, arrays | {"scores": np.zeros((1, len(COMPARED), len(FOLD_SCORES)))}))
+    screening = Screening.of(prepared.encoded, prepared.events, prepared.column_aucs, independent=True)
+    return Findings(prepared.account, validation, results, list(COMPARED), [], screening)
+
+
+@pytest.fixture(scope="module")
+def planted():
+    random = np.random.default_rng(0)
+    true = random.normal(0, 1.5, 3000)
+    return pd.DataFrame({"x": true, "true": true, "y": (random.logistic(size=3000) < true).astype(int)})
+
+
+def same(log_odds):
+    return log_odds
 
 
 @pytest.mark.parametrize(
-    ("gaps", "recommended", "words"),
+    ("distortions", "recommended", "words"),
     [
-        ({"logistic": 0.9, "boosting": 0.1}, "logistic", "not clear-cut: boosting and the stack are"),
-        ({"logistic": 1.1, "boosting": 0.9}, "boosting", "not clear-cut: logistic regression and the stack"),
-        ({}, "stack", "The choice is clear"),
-        ({"voting_forest": 0.5}, "voting_forest", "not clear-cut: the stack is"),
-        ({"logistic": 0.5, "constant": -1}, "logistic", "not clearly better than none"),
+        ({"logistic": same, "stack": same}, "logistic", "not clear-cut: the stack is"),
+        ({"stack": same}, "stack", "The choice is clear"),
+        ({"voting_forest": same, "tuned_tree": same, "zhang_tree": same}, "logistic", "Use logistic"),
+        (
+            {"logistic": lambda x: 1.35 * x, "stack": lambda x: x + 0.35 * np.sin(99 * x)},
+            "stack",
+            "logistic regression are too extreme, which rules it out",
+        ),
+        ({"boosting": lambda x: 0.7 * x}, "boosting", "No model can be recommended as it stands"),
+        (
+            dict.fromkeys(COMPARED, lambda x: 0.01 * np.sin(99 * x)),
+            "logistic",
+            "not clearly better than none",
+        ),
     ],
 )
-def test_the_simplest_model_within_one_paired_error_is_recommended(gaps, recommended, words, clean, read):
-    findings = Findings(read(clean).account, folds_with(gaps), {}, 0)
-    said = " ".join(report.verdict(findings))
-    assert (findings.recommended, words in said) == (recommended, True)
-    assert ("share of votes" in said) == (recommended == "voting_forest")
+def test_the_simplest_sound_model_near_the_best_is_recommended(
+    distortions, recommended, words, planted, read
+):
+    findings = findings_with(planted, read, **distortions)
+    assert (findings.recommended, words in " ".join(report.verdict(findings))) == (recommended, True)
 
 
-def test_repeated_subjects_draw_a_warning(clean, read):
-    people = clean.assign(height=np.random.default_rng(0).normal(170, 9, len(clean)).round(1))
-    visits = pd.concat([people.assign(visit=visit) for visit in range(3)])
-    for table, is_warned in ((visits, True), (people, False)):
-        said = " ".join(report.verdict(Findings.of(read(table), folds_with({}))))
-        assert ("share a subject" in said) == is_warned
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda rows: pd.concat([rows.assign(pid=rows.index)] * 3), "'pid' looks like a subject.*--group"),
+        (
+            lambda rows: pd.concat([rows.assign(z=rows.x**2, visit=one) for one in "ab"]),
+            "share a subject.*--group",
+        ),
+        (
+            lambda rows: rows.assign(days=rows.index % 90 + 60 * (1 - rows.y)),
+            "known before.*'days' \\(AUC 0.9",
+        ),
+        (lambda rows: rows.assign(Freq=rows.index % 4), "'Freq' was used as a predictor.*--counts"),
+    ],
+)
+def test_what_could_flatter_the_models_is_raised(change, words, planted, read):
+    for table, is_raised in ((change(planted[:300]).reset_index(drop=True), True), (planted[:300], False)):
+        assert bool(re.search(words, " ".join(report.verdict(findings_with(table, read))))) == is_raised
 
 
-def test_a_folds_scores_are_those_of_a_model_that_saw_only_the_training_rows(clean, read):
+def test_a_folds_estimates_are_those_of_a_model_that_saw_only_the_training_rows(clean, read):
     prepared = read(clean)
-    task = audit_trials(lambda: prepared, 3)[0]
+    task = fold_trials(lambda: Validation.of(prepared).rows, 3)[0]
     training, held = stratified_folds(prepared.events, 5, model_seed(3, "audit", "folds", 0))[0]
     X, y = prepared.data.X, prepared.events
     X = X.fillna({"income": X.income[training].median(), "city": X.city[training].mode()[0]})
-    estimate = Logistic().fit(X.iloc[training], y[training]).predict_proba(X.iloc[held])[:, 1]
-    expected = [measure(y[held], estimate) for measure in (brier_score_loss, log_loss, roc_auc_score)]
+    expected = Logistic().fit(X.iloc[training], y[training]).predict_proba(X.iloc[held])[:, 1]
     on_a_worker = pickle.loads(pickle.dumps(task))
-    np.testing.assert_allclose(on_a_worker.replicate(task.inputs(), 0)["scores"][0, :3], expected)
+    np.testing.assert_allclose(on_a_worker.replicate(task.inputs(), 0)["estimate"][0], expected)
 
 
 @pytest.mark.parametrize("name", COMPARED)
 def test_a_new_version_of_any_model_changes_every_key(name, monkeypatch):
-    before = {task.key for task in audit_trials(None, 1, "german")}
+    before = {task.key for task in AUDIT.tasks("german", [], 1)}
     monkeypatch.setitem(COMPARED, name, replace(COMPARED[name], version=COMPARED[name].version + 1))
-    tasks = audit_trials(None, 1, "german")
+    tasks = AUDIT.tasks("german", [], 1)
     assert before.isdisjoint(task.key for task in tasks)
     assert all("scikit-learn" in task.libraries() for task in tasks)
 
@@ -101,7 +137,7 @@ def test_zhangs_tree_takes_the_variants_of_the_printed_table(metric):
 def test_all_models_survive_simulated_outcomes_with_almost_no_events(events, clean):
     table = encode(clean.drop(columns="churn"))
     rare = Scenario(table, (np.arange(200) < events).astype(float))
-    fits = dict(zip(COMPARED, audit_trials(None, 1)[-1].fits(rare, 0), strict=True))
+    fits = dict(zip(COMPARED, truth_trials(None, 1)[-1].fits(rare, 0), strict=True))
     assert fits["stack"].draw.outcome[fits["stack"].draw.training].sum() == events
     assert all(0 <= fit.estimate.mean() < 0.1 for fit in fits.values())
     # The one that is borrowed from the stack is the one that `--predict` would fit.
@@ -123,7 +159,7 @@ def test_a_few_gaps_do_not_take_logistic_regression_to_certainty():
 def test_the_experiment_is_capped_and_its_tree_has_the_thesis_depth(clean, read, monkeypatch):
     monkeypatch.setattr(truths, "EXPERIMENT_ROWS", 111)
     monkeypatch.setattr(truths, "TRUTH_PARAMETERS", (2, 2))
-    logistic, tree = (task.inputs() for task in audit_trials(lambda: read(clean), 1)[-2:])
+    logistic, tree = (task.inputs() for task in truth_trials(lambda: read(clean), 1))
     assert (len(tree.truth), tree.size) == (111, 3)
     assert (logistic.offered, logistic.size) == (2, 2)
 

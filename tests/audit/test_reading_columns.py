@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from trueprob.auditing.reading import prepare_new_rows, read_sheet
-from trueprob.auditing.reading.writing import write_predictions
+from trueprob.auditing.reading.writing import predictions_csv
 from trueprob.errors import InputError
 
 ROWS = np.arange(200)
@@ -140,12 +140,11 @@ def test_new_rows_that_do_not_fit_are_refused(clean, read):
             prepare_new_rows(read_sheet(frame, []), read(clean))
 
 
-def test_written_rows_are_as_they_were_but_never_formulas(clean, saved, read, tmp_path):
+def test_written_rows_are_as_they_were_but_never_formulas(clean, saved, read):
     reading = read(clean[["age", "churn"]])
     text = 'age;probability;@a\n-1,50;007;=1+1\nNA; x ;" +A1"\n4;-;-2+3\n'
     new = prepare_new_rows(read_sheet(saved(text), ["age"]), reading)
-    write_predictions(new, [0.25, 0.5, 1], tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines() == [
+    assert predictions_csv(new, [0.25, 0.5, 1]).splitlines() == [
         "age;probability;'@a;probability_2",
         "-1,50;007;'=1+1;0,25",
         "NA; x ;' +A1;0,5",

@@ -1,6 +1,11 @@
 """The models that an audit compares. Whatever they impute, tune or choose, they do within `fit`."""
 
-from trueprob.experiments.models import MODELS
+from typing import Any
+
+from trueprob.errors import InputError
+from trueprob.experiments.arguments import as_model, labelled
+from trueprob.experiments.classifiers import fit_keyword
+from trueprob.experiments.models import MODELS, Model
 
 LABELS = {
     "logistic": "Logistic regression",
@@ -16,4 +21,17 @@ LABELS = {
 
 COMPARED = {name: MODELS[name] for name in LABELS}
 BASELINE = "constant"
-CANDIDATES = [name for name in COMPARED if name != BASELINE]
+NEVER_ADVISED = ("tuned_tree", "zhang_tree", "voting_forest", BASELINE)
+"""Shown for comparison only: the book finds the probabilities of single trees and of votes wanting."""
+
+
+def with_own(given: Any) -> dict[str, Model]:
+    """Ours, and then the reader's."""
+    own = {} if given is None else labelled("model", given)
+    if taken := own.keys() & COMPARED.keys():
+        raise InputError(f"The audit has a model named {min(taken)!r} already; give yours another label.")
+    return COMPARED | {label: as_model(label, one) for label, one in own.items()}
+
+
+def takes_weights(model: Model) -> bool:
+    return bool(fit_keyword(model.build(model.settings("own", "observed"), 0), "sample_weight"))

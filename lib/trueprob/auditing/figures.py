@@ -1,82 +1,85 @@
-"""The audit's figures. They hold no text of the user's, and mark the recommended model by colour."""
+"""The audit's figures, narrower than the book's so that a phone leaves their labels legible."""
 
-from typing import Any
+import re
+from collections.abc import Mapping
+from math import ceil
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from trueprob.auditing.candidates import BASELINE, CANDIDATES, LABELS
-from trueprob.auditing.findings import Findings
-from trueprob.auditing.truths import TRUTH_LABELS
-from trueprob.report.pets.reliability import draw_reliability
+from trueprob.auditing.judgement import Judgement
+from trueprob.measures.accuracy import Floats
 from trueprob.report.style import GREY, INK
 
-STYLE = {"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10, "font.size": 9}
-FEWEST_IN_BIN = 5
 _WIDTH = 5.2
-"""Inches: narrower than the book's figures, so that a phone leaves the labels legible."""
-_CHOSEN = "#D55E00"
+_COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#999933")
 
 
-def gaps_figure(findings: Findings) -> Figure:
-    figure, axes = _narrow_figure(height=2.6)
-    for place, (model, gap, error) in enumerate(findings.gaps().itertuples()):
-        colour = _colour(findings, model)
-        axes.errorbar(gap, place, xerr=2 * error, color=colour, linewidth=0.8)
-        axes.errorbar(gap, place, xerr=error, color=colour, linewidth=2.6, marker="o", markersize=6)
-    axes.axvline(0, color=GREY, linewidth=0.8, zorder=0)
-    axes.set_xlabel("Brier score less the best model's")
-    _list_models(axes)
+def calibration_figure(judgements: Mapping[str, Judgement], width: float = _WIDTH) -> Figure:
+    """A panel for each: the smooth curve in its band, above the spread of its risks."""
+    columns = 2 if len(judgements) == 4 else min(3, len(judgements))
+    rows, side = ceil(len(judgements) / columns), min(width / columns, 3.4)
+    figure = Figure(figsize=(width, rows * (side + 0.1) + 0.3), layout="constrained")
+    curves = [one.calibration_curve() for one in judgements.values()]
+    # Where one class is rare, all the risks lie in a corner.
+    ends = [[*one.middle_risks, one.outcomes.prevalence] for one in judgements.values()]
+    points = np.concatenate([*ends, *(curve.observed for curve in curves)])
+    low, high = 1 - 1.2 * (1 - points.min()) - 1e-4, min(1, 1.2 * points.max() + 1e-4)
+    low = 0 if low < 0.4 else low
+    ticks = MaxNLocator(5 if columns == 1 else 3, steps=[1, 2, 5, 10]).tick_values(low, high)
+    ticks = [tick for tick in ticks if low <= tick <= high]
+    labels, floor = [f"{100 * tick:g}" for tick in ticks], low - 0.18 * (high - low)
+    for place, ((title, one), curve) in enumerate(zip(judgements.items(), curves, strict=True)):
+        axes = figure.add_subplot(rows, columns, place + 1, title=_drawable(title, place))
+        axes.plot([low, high], [low, high], color=GREY, linewidth=0.8, linestyle="--")
+        axes.fill_between(curve.estimate, curve.low, curve.high, color=_COLOURS[0], alpha=0.2, linewidth=0)
+        axes.plot(curve.estimate, curve.observed, color=_COLOURS[0], linewidth=1.4)
+        if curve.empty:
+            axes.text(0.05, 0.85, "No curve", transform=axes.transAxes)
+        weights = np.broadcast_to(one.outcomes.shares, one.estimates.shape)
+        heights, edges = np.histogram(one.estimates, 40, (low, high), weights=weights)
+        axes.stairs(
+            floor + 0.9 * (low - floor) * heights / heights.max(),
+            edges,
+            baseline=floor,
+            fill=True,
+            color=GREY,
+        )
+        axes.set(xlim=(low, high), ylim=(floor, high), box_aspect=1.1)
+        axes.set_xticks(ticks, labels)
+        axes.set_yticks(ticks, labels)
+    across, up = (
+        (axes.set_xlabel, axes.set_ylabel) if len(curves) == 1 else (figure.supxlabel, figure.supylabel)
+    )
+    across("Estimated risk (%)", fontsize=10)
+    up("Observed share of events (%)", fontsize=10)
     return figure
 
 
-def reliability_figure(findings: Findings) -> Figure:
-    figure, panels = _narrow_figure(3, 3, height=5.6)
-    totals = {model: findings.bins(model) for model in CANDIDATES}
-    totals = {model: bins[:, bins[0] >= FEWEST_IN_BIN] for model, bins in totals.items()}
-    # Where one class is rare, all the points lie in a corner.
-    points = np.hstack([bins[1:3] / bins[0] for bins in totals.values()])
-    low, high = (points.min(), points.max()) if points.size else (0, 1)
-    low, high = (0 if low < 0.4 else 1 - 1.3 * (1 - low) - 0.01), (1 if high > 0.6 else 1.3 * high + 0.01)
-    limits = (low - 0.04 * (high - low), high + 0.04 * (high - low))
-    for axes, model in zip(panels.flat, CANDIDATES, strict=False):
-        draw_reliability(axes, totals[model], _colour(findings, model), reuse=1)
-        axes.set(xlim=limits, ylim=limits, title=LABELS[model], aspect="equal")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-            axis.set_major_formatter("{x:g}")
-    for axes in panels.flat[len(CANDIDATES) :]:
-        axes.remove()
-    figure.supxlabel("Estimated probability", fontsize=10)
-    figure.supylabel("Share of rows in the positive class", fontsize=10)
+def decision_figure(judgements: Mapping[str, Judgement], thresholds: Floats, width: float = _WIDTH) -> Figure:
+    """Their net benefit, beside acting on all rows and on none. Up to three have bands."""
+    figure = Figure(figsize=(width, 3.3), layout="constrained")
+    axes = figure.subplots()
+    for place, (title, one) in enumerate(judgements.items()):
+        curve, colour = one.decision_curve(thresholds), _COLOURS[place % len(_COLOURS)]
+        axes.plot(thresholds, 100 * curve.value, color=colour, linewidth=1.3, label=_drawable(title, place))
+        if len(judgements) <= 3:
+            axes.fill_between(
+                thresholds, 100 * curve.low, 100 * curve.high, color=colour, alpha=0.15, linewidth=0
+            )
+    axes.plot(thresholds, 100 * curve["all"], color=GREY, linewidth=1, linestyle="--", label="Act on all")
+    axes.axhline(0, color=INK, linewidth=0.8, label="Act on none")
+    most = 100 * one.outcomes.prevalence
+    axes.set(xlim=(0, thresholds[-1]), ylim=(-0.2 * most, 1.1 * most))
+    axes.set(xlabel="Threshold: act at this risk or above", ylabel="Net benefit per 100 rows")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(frameon=False, fontsize=8, loc="upper right" if most < 55 else "lower left")
     return figure
 
 
-def experiment_figure(findings: Findings) -> Figure:
-    figure, panels = _narrow_figure(1, 2, height=2.8, sharex=True, sharey=True)
-    for axes, (truth, name) in zip(panels, TRUTH_LABELS.items(), strict=True):
-        errors = findings.errors(truth)
-        colours = [_colour(findings, model) for model in LABELS]
-        axes.barh(range(len(LABELS)), errors.rmse, 0.6, color=colours, alpha=0.75, linewidth=0)
-        axes.errorbar(errors.rmse, range(len(LABELS)), xerr=errors.error.fillna(0), fmt="none", color=INK)
-        axes.set_title(name)
-        _list_models(axes)
-    figure.supxlabel("Root mean squared error against the truth", fontsize=10)
-    return figure
-
-
-def _narrow_figure(*grid: int, height: float, **shared: Any) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-    return figure, figure.subplots(*grid, **shared)
-
-
-def _colour(findings: Findings, model: str) -> str:
-    return {findings.recommended: _CHOSEN, BASELINE: GREY}.get(model, "#44546a")
-
-
-def _list_models(axes: Axes) -> None:
-    axes.set_yticks(range(len(LABELS)), LABELS.values(), fontsize=10)
-    axes.set_ylim(len(LABELS) - 0.5, -0.5)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+def _drawable(title: str, place: int) -> str:
+    """Short, and in the font's own scripts. A legend would skip a label that begins with an underscore."""
+    if not title.isprintable() or max(title, default="") >= "\u0530":
+        return f"Number {place + 1}"
+    return re.sub("^_", " _", title if len(title) <= 22 else f"{title[:21]}…")

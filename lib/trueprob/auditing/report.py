@@ -1,44 +1,65 @@
-"""Fill report.html, which has every sentence of an audit. The terminal gets some of its blocks as plain text."""
+"""Fill the templates, which have every sentence of an audit. The terminal gets verdict.html as plain text."""
 
-import base64
-import io
 import math
-import re
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
+import pandas as pd
 
-from trueprob.auditing import candidates, truths
-from trueprob.auditing.findings import MEASURES, Findings
+from trueprob.auditing import candidates, judgement, truths
+from trueprob.auditing.findings import Findings
 from trueprob.auditing.reading import Account, NewRows
 from trueprob.auditing.reading.delimited import DELIMITERS
 from trueprob.auditing.reading.names import quoted, short, some
+from trueprob.auditing.record import Record
+from trueprob.auditing.validation import Validation
 from trueprob.experiments import chosen_trees, designs, models, scenarios
 from trueprob.experiments.truths import MINBUCKET
 from trueprob.measures.accuracy import CLIP
-from trueprob.report.words import counted, listing, number
+from trueprob.report.page import image, plain_lines, templates
+from trueprob.report.words import BLANK, number
 
 _WITHOUT_ARTICLE = {"logistic": "logistic regression", "zhang_tree": "Zhang's tree", "boosting": "boosting"}
 
 
-def _named(model: str) -> str:
-    """The model as a sentence calls it."""
-    return _WITHOUT_ARTICLE.get(model) or f"the {candidates.LABELS[model].lower()}"
+def _named(name: str) -> str:
+    """A model or score as a sentence calls it."""
+    if name not in candidates.LABELS:
+        return quoted(name)
+    return _WITHOUT_ARTICLE.get(name) or f"the {candidates.LABELS[name].lower()}"
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, "."),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    extensions=["jinja2.ext.do"],
-)
-_TEMPLATES.filters |= {one.__name__: one for one in (counted, listing, number, quoted, short, some)}
-_TEMPLATES.filters["named"] = _named
+def _label(name: str) -> str:
+    return candidates.LABELS.get(name) or short(name)
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.01 else f"{100 * share:.2g}%"
+
+
+def _span(interval: Any, digits: int) -> str:
+    return (
+        BLANK
+        if math.isnan(interval.low)
+        else f"{number(interval.low, digits)} to {number(interval.high, digits)}"
+    )
+
+
+def _stretch(holds: pd.Series) -> str:
+    """`5% to 40%`: the longest run of thresholds at which something holds. Nothing if there is none."""
+    runs = (run.index for _, run in holds[holds].groupby((~holds).cumsum()[holds]))
+    longest = list(max(runs, key=len, default=[]))
+    return " to ".join(f"{100 * end:g}%" for end in dict.fromkeys(longest[:1] + longest[-1:]))
+
+
+_TEMPLATES = templates(__package__)
+_TEMPLATES.filters |= {
+    one.__name__.lstrip("_"): one for one in (quoted, short, some, _named, _label, _percent, _span, _stretch)
+}
 _TEMPLATES.globals |= {
     "BASELINE": candidates.BASELINE,
     "LABELS": candidates.LABELS,
-    "MEASURES": MEASURES,
+    "NEVER_ADVISED": candidates.NEVER_ADVISED,
+    "TOLERANCE": judgement.TOLERANCE,
     "DELIMITERS": DELIMITERS,
     "FOLDS": designs.FOLDS,
     "CLIP": CLIP,
@@ -50,41 +71,40 @@ _TEMPLATES.globals |= {
 }
 
 
-def briefing(account: Account, new: NewRows | None) -> list[str]:
+def briefing(account: Account, validation: Validation, new: NewRows | None) -> list[str]:
     """How the table was read, so that a misreading shows before the wait."""
-    return _lines(["reading"], {"account": account, "new": new})
+    return plain_lines(
+        _TEMPLATES.get_template("briefing.html").render(account=account, validation=validation, new=new)
+    )
 
 
 def verdict(findings: Findings) -> list[str]:
-    """The recommendation, how sure it is, and reasons to doubt it."""
-    return _lines(["headline", "sureness", "warnings"], _variables(findings))
+    """What to trust, how sure that is, and reasons to doubt it."""
+    return plain_lines(_TEMPLATES.get_template("verdict.html").render(_variables(findings)))
 
 
-def page(findings: Findings, new: NewRows | None) -> str:
+def page(findings: Findings, new: NewRows | None, record: Record | None = None) -> str:
     """One HTML file that needs nothing else."""
-    from matplotlib import style  # Slow to import.
+    from trueprob.auditing import figures  # Slow to import.
 
-    from trueprob.auditing import figures
+    def labelled(names: list[str]) -> dict[str, judgement.Judgement]:
+        """Two long names may be shortened alike."""
+        labels = [_label(name) for name in names]
+        return dict(
+            zip(
+                labels if len(set(labels)) == len(names) else names,
+                map(findings.__getitem__, names),
+                strict=True,
+            )
+        )
 
-    images = {}
-    with style.context(["default", figures.STYLE]):  # The caller's own settings are neither used nor changed.
-        for draw in (figures.gaps_figure, figures.reliability_figure, figures.experiment_figure):
-            draw(findings).savefig(image := io.BytesIO(), format="png", dpi=170)
-            images[draw.__name__] = base64.b64encode(image.getvalue()).decode()
-    template = _TEMPLATES.get_template("report.html")
-    return template.render(_variables(findings), new=new, images=images, FEWEST_IN_BIN=figures.FEWEST_IN_BIN)
+    return _TEMPLATES.get_template("report.html").render(
+        _variables(findings), new=new, record=record, image=image, figures=figures, labelled=labelled
+    )
 
 
 def _variables(findings: Findings) -> dict[str, Any]:
     # Brier scores get more than four decimals where events are so rare that all of them are tiny.
-    digits = max(4, 2 - math.floor(math.log10(findings.folds("brier")[candidates.BASELINE].mean())))
-    chosen = findings.recommended
-    return {"findings": findings, "account": findings.account, "chosen": chosen, "digits": digits}
-
-
-def _lines(blocks: list[str], variables: dict[str, Any]) -> list[str]:
-    """The text of these blocks, a paragraph or list item to a line."""
-    template = _TEMPLATES.get_template("report.html")
-    rendered = ("".join(template.blocks[name](template.new_context(variables))) for name in blocks)
-    parts = (part for html in rendered for part in re.split("</p>|</li>", html))
-    return [line for part in parts if (line := Markup(part).striptags())]
+    digits = max(4, 2 - math.floor(math.log10(findings.values("brier")[candidates.BASELINE])))
+    parts = {"account": findings.account, "validation": findings.validation, "chosen": findings.recommended}
+    return {"findings": findings, "digits": digits, **parts}

@@ -1,8 +1,10 @@
-"""`audit`: from a table to a recommendation, a report and predictions."""
+"""`audit`: from a table to a verdict, a report and a model."""
 
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import version
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from trueprob.auditing import report
-from trueprob.auditing.candidates import COMPARED
+from trueprob.auditing import outputs, report
+from trueprob.auditing.candidates import COMPARED, takes_weights, with_own
 from trueprob.auditing.findings import Findings
+from trueprob.auditing.model import AuditedModel
 from trueprob.auditing.reading import (
     NewRows,
     PreparedTable,
@@ -22,60 +25,74 @@ from trueprob.auditing.reading import (
     prepare_new_rows,
     read_sheet,
 )
-from trueprob.auditing.reading.files import Table
-from trueprob.auditing.reading.prepared import Names
-from trueprob.auditing.reading.writing import with_probabilities, write_predictions
-from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, audit_trials
+from trueprob.auditing.reading.files import Table, paths_of
+from trueprob.auditing.reading.names import find
+from trueprob.auditing.reading.other_sample import prepare_other_sample
+from trueprob.auditing.reading.sheet import Names, listed
+from trueprob.auditing.reading.writing import predictions_csv, predictions_frame
+from trueprob.auditing.record import RECORD, Record, describe_data, stated_command
+from trueprob.auditing.screening import Screening
+from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, fold_trials, truth_trials
+from trueprob.auditing.validation import Validation
 from trueprob.errors import InputError, require_whole
-from trueprob.estimators.encoding import encode
-from trueprob.runs import Result, model_seed
+from trueprob.experiments.models import Model
+from trueprob.runs import Result
+from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import obtain
 from trueprob.runs.store import Store, Workspace
+from trueprob.studies import DEFAULT_SEED
 from trueprob.studies.simulation import simulate
-from trueprob.studies.study import DEFAULT_SEED
-
-SUMMARY, PREDICTIONS, REPORT = "summary.csv", "predictions.csv", "report.html"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
-    """What `audit` returns. Printed, it is the recommendation with its warnings."""
+    """What `audit` returns. Printed, it is the verdict with its warnings."""
 
     findings: Findings
     new_rows: NewRows | None = None
     probabilities: NDArray[np.float64] | None = None
     inputs: tuple[Path, ...] = ()
     """The files that were read, which `write` refuses to replace."""
+    model: AuditedModel | None = None
+    """The recommended model, which takes raw rows. An audit of scores alone has none."""
+    record: Record | None = None
 
     @property
-    def recommended(self) -> str:
-        """A name in `summary`."""
+    def recommended(self) -> str | None:
+        """A model in `summary`. If no model is sound it is the best, and `findings[name].faults` says why not."""
         return self.findings.recommended
 
     @property
     def summary(self) -> pd.DataFrame:
-        """The cross-validated `brier`, `log_loss` and `auc` of each `model`."""
+        """The `brier`, `log_loss`, `auc`, `slope` and `intercept` of each `model` and score; NaN if it was not run."""
         return self.findings.summary
 
     @property
     def predictions(self) -> pd.DataFrame | None:
         """The rows given as `predict`, with the recommended model's probability as a last column."""
-        if self.new_rows is None:
-            return None
-        sheet = self.new_rows.sheet
-        index = pd.RangeIndex(len(sheet.cells)) if sheet.index is None else sheet.index
-        return with_probabilities(sheet.cells, self.probabilities).set_axis(index)
+        return self.new_rows and predictions_frame(self.new_rows, self.probabilities)
 
-    def write(self, out: str | Path) -> list[Path]:
+    def write(self, out: str | Path, tell: Callable[[str], object] = lambda line: None) -> list[Path]:
         """Write the report and the tables. Earlier ones are replaced only when all the new ones are whole."""
-        paths = _writable(Path(out), self.inputs, predicting=self.new_rows is not None)
-        with tempfile.TemporaryDirectory(prefix=".stage-", dir=paths[0].parent) as folder:
-            stage = Path(folder)
-            self.summary.to_csv(stage / SUMMARY, index=False, float_format="%.8g", lineterminator="\n")
-            if self.new_rows:
-                write_predictions(self.new_rows, self.probabilities, stage / PREDICTIONS)
-            (stage / REPORT).write_text(report.page(self.findings, self.new_rows), encoding="utf-8")
-            return [(stage / path.name).replace(path) for path in paths]
+        paths = _writable(out, self.inputs, predicting=self.new_rows is not None)
+        contents = {
+            outputs.SUMMARY: outputs.figures_csv(self.summary),
+            outputs.INTERVALS: outputs.figures_csv(self.findings.intervals),
+            outputs.REPORT: report.page(self.findings, self.new_rows, self.record).encode(errors="replace"),
+        }
+        if self.record:
+            contents[RECORD] = self.record.text().encode()
+        if self.new_rows:
+            contents[outputs.PREDICTIONS] = outputs.for_spreadsheet(
+                predictions_csv(self.new_rows, self.probabilities)
+            )
+        paths = [path for path in paths if path.name in contents]
+        notes = outputs.write_all({path: contents[path.name] for path in paths})
+        if not self.new_rows and (stale := paths[0].with_name(outputs.PREDICTIONS)).exists():
+            notes.append(f"{stale} is from an earlier run, and was left as it was.")
+        for line in (*notes, *map(str, paths)):
+            tell(line)
+        return paths
 
     def __repr__(self) -> str:
         return "\n".join(report.verdict(self.findings))
@@ -87,12 +104,22 @@ def audit(
     *,
     out: str | Path | None = None,
     predict: Table | None = None,
+    score: Names = None,
+    models: Any = None,
+    by: Names = None,
+    group: str | None = None,
+    time: str | None = None,
+    test: Table | None = None,
+    counts: str | None = None,
+    weights: str | None = None,
+    prevalence: float | None = None,
     positive: object = None,
     categorical: Names = None,
     numeric: Names = None,
     ignore: Names = None,
     sheet: str | int | None = None,
     predict_sheet: str | int | None = None,
+    test_sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     replicates: int | None = REPLICATES,
@@ -100,52 +127,132 @@ def audit(
     jobs: int | None = None,
     tell: Callable[[str], object] = lambda line: None,
 ) -> Audit:
-    """Compare seven models' probabilities on a DataFrame or a file, and recommend one.
+    """Judge existing probabilities, and those of seven models, on a DataFrame or a file, and recommend a model.
 
-    Without `target`, `table` names a data set of the catalogue, whose scores are stored as any study's are;
-    `replicates=None` then takes as many as the store holds.
+    Without `target`, `table` names a data set of the catalogue, whose estimates are stored as any study's are;
+    `replicates=None` then takes as many as the store holds. `models` adds classifiers, as in `experiment`.
 
-    The options are those of `trueprob audit`, which docs/audit.md describes. Files are written only if `out`
+    The other options are those of `trueprob audit`, which docs/audit.md describes. Files are written only if `out`
     names a folder. `tell`, such as `print`, is given each line that the command prints. All input is checked
     before any model is fitted, and a fault in it raises `InputError`.
     """
     replicates = None if replicates is None else require_whole("replicates", replicates, minimum=1)
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
-    choices: dict[str, Any] = {"positive": positive, "categorical": categorical, "ignore": ignore}
-    choices |= {"decimal": decimal, "numeric": numeric}
+    if prevalence is not None and not (isinstance(prevalence, Real) and 0 < prevalence < 1):
+        raise InputError(f"The prevalence must be a share between 0 and 1, such as 0.02, not {prevalence!r}.")
+    if time is not None and test is not None:
+        raise InputError("--time and --test each choose the rows to test on; give one of them.")
+    prevalence, candidates = prevalence and float(prevalence), with_own(models)
+    named = _columns(
+        score=score, by=by, group=group, time=time, counts=counts, weights=weights,
+        categorical=categorical, numeric=numeric, ignore=ignore,
+    )  # fmt: skip
+    choices = named | {
+        name: str(one) for name, one in {"positive": positive, "decimal": decimal}.items() if one is not None
+    }
+
     if target is None:
-        dataset = _catalogue_name(table)
-        prepared, files = prepare_catalogued(dataset, **choices), [predict]
+        reading, prepared = choices, prepare_catalogued(_catalogue_name(table), **choices)
     else:
         cells = read_sheet(table, [target], sheet=sheet, encoding=encoding)
-        prepared, files = prepare(cells, target, **choices), [table, predict]
-    new = None
+        reading = choices if test is None else _for_training(choices, list(cells.positions))
+        prepared = prepare(cells, target, **reading)
+    account, other, new = prepared.account, None, None
+    if not account.predictors and (predict is not None or models is not None):
+        raise InputError(
+            f"{account.title} has scores but no predictors, so no model can be fitted; add some."
+        )
+    if test is not None:
+        cells = read_sheet(test, [account.target.name], sheet=test_sheet, encoding=encoding)
+        other = prepare_other_sample(cells, prepared, named.get("score"), named.get("by"))
     if predict is not None:
         cells = read_sheet(predict, list(prepared.data.X), sheet=predict_sheet, encoding=encoding)
         new = prepare_new_rows(cells, prepared)
-    inputs = tuple(Path(one).expanduser().resolve() for one in files if isinstance(one, str | Path))
+    validation = Validation.of(prepared, other, prevalence, with_frame=models is not None)
+    validation.check(prepared, seed, replicates or REPLICATES)
+    inputs = paths_of(None if target is None else table, predict, test)
     if out is not None:
-        _writable(Path(out), inputs, predicting=new is not None)
-    for line in report.briefing(prepared.account, new):
+        _writable(out, inputs, predicting=new is not None)
+    data = describe_data(table, prepared, is_catalogued=target is None) | {
+        "sheet": sheet,
+        "encoding": encoding,
+    }
+    for line in report.briefing(account, validation, new):
         tell(line)
 
-    if target is None and all(choice is None for choice in choices.values()):
-        results = simulate(STUDY, datasets=dataset, replicates=replicates, seed=seed, jobs=jobs)
-    else:
-        results = _compute(prepared, replicates or REPLICATES, seed, jobs)
-    findings = Findings.of(prepared, results)
-    probabilities = _predict(prepared, findings.recommended, new, seed) if new else None
-    result = Audit(findings, new, probabilities, inputs)
+    findings, model = Findings(account, validation), None
+    if account.predictors:
+        run = {name: one for name, one in candidates.items() if weights is None or takes_weights(one)}
+        if target is None and not choices and all(one is None for one in (models, test, prevalence)):
+            results = simulate(STUDY, datasets=str(table), replicates=replicates, seed=seed, jobs=jobs)
+        else:
+            results = _compute(prepared, validation, run, replicates or REPLICATES, seed, jobs)
+        independent = group is None and counts is None
+        screening = Screening.of(
+            prepared.encoded, prepared.events, prepared.column_aucs, independent=independent
+        )
+        not_run = [name for name in candidates if name not in run]
+        findings = Findings(account, validation, results, list(run), not_run, screening)
+    if name := findings.recommended:
+        model = AuditedModel(prepared, name, candidates[name], seed, prevalence)
+    options = {
+        "target": target,
+        **choices,
+        "test": test,
+        "prevalence": prevalence,
+        "predict": predict,
+        "out": out,
+    }
+    options |= {
+        "sheet": sheet,
+        "predict_sheet": predict_sheet,
+        "test_sheet": test_sheet,
+        "encoding": encoding,
+    }
+    options |= {
+        "models": [one for one in candidates if one not in COMPARED] or None,
+        "replicates": replicates,
+        "seed": seed,
+    }
+    record = Record(
+        trueprob=version("trueprob"),
+        date=date.today().isoformat(),
+        command=stated_command(table, options),
+        model=name,
+        model_version=candidates[name].version if name else None,
+        faults=findings[name].faults if name else [],
+        seed=seed,
+        prevalence=prevalence,
+        data=data,
+        reading=reading,
+        columns={column.name: column.kind for column in account.columns},
+    )
+    result = Audit(findings, new, model.probabilities(new) if model and new else None, inputs, model, record)
     for line in report.verdict(findings):
         tell(line)
     if out is not None:
-        written = result.write(out)
-        for path in written:
-            tell(str(path))
-        if not new and (stale := written[0].with_name(PREDICTIONS)).exists():
-            tell(f"{stale} is from an earlier run, and was left as it was.")
+        result.write(out, tell)
     return result
+
+
+def _columns(**options: Names) -> dict[str, Any]:
+    """The options that name any column, each as a list."""
+    return {option: names for option, given in options.items() if (names := listed(given))}
+
+
+def _for_training(choices: dict[str, Any], columns: list[str]) -> dict[str, Any]:
+    """Only the test rows need the scores and subgroups."""
+    present = {
+        option: [
+            part
+            for name in choices.get(option, [])
+            for part in {name, *name.split(",")}
+            if find(part, columns)
+        ]
+        for option in ("score", "by")
+    }
+    return choices | {option: sorted(names) for option, names in present.items()}
 
 
 def _catalogue_name(table: Table) -> str:
@@ -157,38 +264,26 @@ def _catalogue_name(table: Table) -> str:
     return table
 
 
-def _compute(prepared: PreparedTable, replicates: int, seed: int, jobs: int | None) -> list[Result]:
-    """Scores pass through a store that lasts as long as this call, so nothing of the table is kept."""
-    with tempfile.TemporaryDirectory(prefix="trueprob-") as folder, threadpool_limits(1):
-        store = Store(Path(folder))
-        wanted = dict.fromkeys(audit_trials(lambda: prepared, seed), replicates)
-        return obtain(wanted, Workspace(store, store, store.root), jobs=jobs)
+def _compute(
+    prepared: PreparedTable,
+    validation: Validation,
+    models: dict[str, Model],
+    replicates: int,
+    seed: int,
+    jobs: int | None,
+) -> list[Result]:
+    """Estimates pass through a store that lasts as long as this call, so nothing of the table is kept."""
+    rows = validation.rows
+    folds = fold_trials(lambda: rows, seed, None, models, len(rows.splits(seed, 0)))
+    # The past and the future cannot be dealt again.
+    wanted = dict.fromkeys(folds, replicates if rows.later is None else 1)
+    wanted |= dict.fromkeys(truth_trials(lambda: prepared, seed), replicates)
+    with scratch_folder() as folder, threadpool_limits(1):
+        return obtain(wanted, Workspace(Store(folder), Store(folder), folder), jobs=jobs)
 
 
-def _predict(prepared: PreparedTable, name: str, new: NewRows, seed: int) -> NDArray[np.float64]:
-    """The probabilities of the positive class from this model, fitted to all the table's rows."""
-    model, table = COMPARED[name], prepared.encoded
-    random_state = model_seed(seed, STUDY, "all rows", name)
-    estimator = model.build(model.settings("own", "observed"), random_state, len(table))
-    with threadpool_limits(1):
-        return estimator.fit(table, prepared.events).predict_proba(encode(new.X, table.columns))[:, 1]
-
-
-def _writable(out: Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:
-    """The files to write. Their folder is made and tried now, so that a long run does not end in vain."""
-    out = out.expanduser()
-    paths = [out / name for name in (SUMMARY, PREDICTIONS, REPORT) if predicting or name != PREDICTIONS]
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-        for path in filter(Path.exists, paths):
-            path.open("ab").close()
-    except OSError as error:
-        raise InputError(
-            f"Cannot write in {out} ({error.strerror}); close any program that has its files open, or name "
-            "another folder with --out."
-        ) from error
-    for path in filter(Path.exists, paths):
-        if any(map(path.samefile, filter(Path.exists, inputs))):
-            raise InputError(f"The audit would overwrite its input {path}; name another folder with --out.")
+def _writable(out: str | Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:
+    names = [outputs.SUMMARY, outputs.INTERVALS, RECORD, *[outputs.PREDICTIONS] * predicting, outputs.REPORT]
+    paths = [Path(out).expanduser() / name for name in names]
+    outputs.require_writable(paths, inputs)
     return paths

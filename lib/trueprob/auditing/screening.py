@@ -1,15 +1,55 @@
 """What the predictors show before any model is fitted."""
 
+import re
+from dataclasses import dataclass, field
+from typing import Self
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.subjects import subjects_repeat
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.measures.scores import score
 
-LEAK_AUC = 0.95
+LEAK_AUC, STRONG_AUC = 0.95, 0.65
 _BINS, _FOLDS, _MANY_VALUES = 20, 5, 50
+_NAMED_COUNT = re.compile(r"n|counts?|_?freq(uency)?_?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Screening:
+    """`aucs` has each predictor's own AUC, from the highest. `counts` is a predictor that looks like one."""
+
+    aucs: dict[str, float] = field(default_factory=dict)
+    repeated_rows: int = 0
+    repeated_subjects: bool = False
+    counts: str | None = None
+
+    @classmethod
+    def of(
+        cls, table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64], *, independent: bool
+    ) -> Self:
+        """Repeats are looked for only among rows that are taken as `independent`."""
+        names = [column.name for column in table.columns]
+        ranked = dict(sorted(zip(names, aucs.tolist(), strict=True), key=lambda item: -item[1]))
+        whole = ((table.values >= 0) & (table.values % 1 == 0)).all(axis=0) & (table.level_counts == 0)
+        counts = next(filter(_NAMED_COUNT.fullmatch, np.array(names)[whole].tolist()), None)
+        if not independent:
+            return cls(ranked, counts=counts)
+        return cls(ranked, repeated_rows(table), subjects_repeat(table, events), counts)
+
+    @property
+    def leaks(self) -> dict[str, float]:
+        return {name: auc for name, auc in self.aucs.items() if auc >= LEAK_AUC}
+
+    @property
+    def strong(self) -> dict[str, float]:
+        """The predictors that do well alone, or else the one that does best."""
+        return {
+            name: auc for name, auc in self.aucs.items() if auc >= min(STRONG_AUC, max(self.aucs.values()))
+        }
 
 
 def single_column_aucs(table: Encoded, events: NDArray[np.int64]) -> NDArray[np.float64]:

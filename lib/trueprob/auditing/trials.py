@@ -1,7 +1,7 @@
-"""An audit's work for the engine: five folds on the observed outcomes, and the thesis's design under each truth."""
+"""An audit's work for the engine: folds of the observed outcomes, and the thesis's design under each truth."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -11,38 +11,38 @@ from numpy.typing import NDArray
 from trueprob.auditing.candidates import COMPARED
 from trueprob.auditing.reading import PreparedTable, prepare_catalogued
 from trueprob.auditing.truths import TRUTH_LABELS, FittedTruth, fit_truth
+from trueprob.auditing.validation import Sampled, Validation
 from trueprob.data import CATALOGUE
-from trueprob.estimators.wrapper import stratified_folds
 from trueprob.experiments.designs import FOLDS, Design, Sample
+from trueprob.experiments.models import Model
 from trueprob.experiments.scenarios import Draw, Scenario, data_settings
 from trueprob.experiments.scoring import Fit
 from trueprob.experiments.trial import Trial
 from trueprob.experiments.truths import CENSUS_DATASETS
-from trueprob.measures.accuracy import against_outcomes
-from trueprob.measures.calibration import bin_totals
-from trueprob.runs import Arrays, Key, Task, model_seed, random_stream
+from trueprob.runs import Arrays, Key, Result, Task, random_stream
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import Study
 
 STUDY = "audit"
-VERSION = 1
+VERSION = 2
 """Raise it when the folds, truths or scores change. The models have their versions in the registry."""
 REPLICATES = 5
-FOLD_SCORES = ("brier", "log_loss", "auc", "rows", "clipped", "separated", "separability")
-"""A model's scores in a fold. The totals of its reliability bins follow them."""
+FOLD_SCORES = ("mean_estimate", "separated", "separability")
 
 
+@dataclass(frozen=True, eq=False)
 class AuditTrial(Trial):
-    """Every model in turn. Its own `model` is the stack, whose fit of boosting serves twice."""
+    """Each of `models` in turn. Its own `model` is the stack, whose fit of boosting serves twice."""
 
     study = STUDY
     several_fits = True
     block_size = 1
 
+    models: Mapping[str, Model] = field(default_factory=lambda: COMPARED)
+
     @cached_property
     def key(self) -> Key:
-        # First versions go unnamed, as in the keys that release 0.1 stored.
-        versions = {f"{name}_version": model.version for name, model in COMPARED.items() if model.version > 1}
+        versions = {f"{name}_version": model.version for name, model in COMPARED.items()}
         settings = {"version": VERSION, **self.design.settings, **versions}
         names = {"dataset": self.design.dataset, "model": self.design.truth}
         return Key(study=STUDY, seed=self.seed, settings=settings, **names)
@@ -56,7 +56,7 @@ class AuditTrial(Trial):
         boosting = stack.estimator.members_["boosting"]
         boosted = boosting.predict_proba(inputs.table.take(sample.draw.validation))[:, 1]
         shared = {"stack": stack, "boosting": replace(stack, estimator=boosting, estimate=boosted)}
-        for name, model in COMPARED.items():
+        for name, model in self.models.items():
             trial = replace(self, name=name, model=model)
             yield shared.get(name) or trial.fit(sample, trial.settings, index)
 
@@ -71,26 +71,32 @@ class TruthTrial(AuditTrial):
 
 
 class FoldTrial(AuditTrial):
-    def measures(self, fit: Fit) -> dict[str, float]:
-        return against_outcomes(fit.truth, fit.estimate)
+    """It keeps every held-out `estimate`, by model, with its `row` and `replicate`. `Findings` measures them."""
 
-    def scores(self, fit: Fit | None) -> list[float]:
-        assert fit, "no fit is skipped"
-        found = self.measures(fit)
-        found |= {"rows": len(fit.truth), "clipped": found["clipped_estimates"]}
-        found["separated"] = getattr(fit.estimator, "separated_", False)
-        found["separability"] = getattr(fit.estimator, "separability_", np.nan)
-        by = _at_even_odds(fit.estimate, fit.scenario.truth.mean())
-        bins = bin_totals(fit.draw.outcome[fit.draw.validation], fit.estimate, by)
-        return [*(found[name] for name in FOLD_SCORES), *bins.ravel()]
+    def replicate(self, inputs: Sampled, index: int) -> Arrays:
+        scores, estimates = [], []
+        for fit in self.fits(inputs, index):
+            estimates.append(inputs.for_population(fit.estimate, fit.draw.training))
+            flags = (
+                getattr(fit.estimator, "separated_", False),
+                getattr(fit.estimator, "separability_", np.nan),
+            )
+            scores.append([estimates[-1].mean(), *flags])
+        rows = {"row": fit.draw.validation, "replicate": np.full(len(fit.estimate), index)}
+        return {"scores": np.array(scores), "estimate": np.array(estimates), **rows}
+
+    def summarise(self, inputs: Sampled, replicates: Iterator[Arrays], count: int) -> Arrays:
+        listed = list(replicates)
+        return {name: np.hstack([one[name] for one in listed]) for name in ("estimate", "row", "replicate")}
 
     def column(self, scores: NDArray[Any], name: str) -> NDArray[Any]:
         return scores[..., FOLD_SCORES.index(name)]
 
-
-def _at_even_odds(estimate: NDArray[np.float64], share: float) -> NDArray[np.float64]:
-    """The estimates if the classes were equally common. Bins of these stay useful when events are rare."""
-    return estimate * (1 - share) / (estimate * (1 - share) + (1 - estimate) * share)
+    def identities(self, result: Result) -> Iterator[tuple[str, Any, Any]]:
+        means = [
+            result["estimate"][:, result["replicate"] == one].mean(axis=1) for one in range(result.replicates)
+        ]
+        yield "the estimates", means, self.column(result["scores"], "mean_estimate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,36 +105,39 @@ class OneFold(Design):
 
     fold: int
 
-    def samples(self, inputs: Scenario, seed: int, index: int) -> Iterator[Sample]:
-        outcome = inputs.truth.astype(np.int64)
-        folds = stratified_folds(outcome, FOLDS, model_seed(seed, STUDY, "folds", index))
-        yield Sample(inputs, Draw(outcome, *folds[self.fold]))
+    def samples(self, inputs: Sampled, seed: int, index: int) -> Iterator[Sample]:
+        yield Sample(inputs, Draw(inputs.truth.astype(np.int64), *inputs.splits(seed, index)[self.fold]))
 
 
-def audit_trials(load: Callable[[], PreparedTable], seed: int, dataset: str | None = None) -> list[Task]:
-    """The folds and then the truths. No seed depends on the table's name, so a file and its DataFrame agree."""
+def fold_trials(
+    load: Callable[[], Sampled],
+    seed: int,
+    dataset: str | None = None,
+    models: Mapping[str, Model] = COMPARED,
+    count: int = FOLDS,
+) -> list[Task]:
+    """No seed depends on the table's name, so a file and its DataFrame agree."""
     name, settings = (dataset, data_settings(dataset)) if dataset else ("own", {})
-    stack = ("stack", COMPARED["stack"], seed)
+    parts = (f"fold{fold + 1}" for fold in range(count))
+    designs = (OneFold(name, part, settings, load, (STUDY, part), fold) for fold, part in enumerate(parts))
+    return [FoldTrial(design, "stack", COMPARED["stack"], seed, models) for design in designs]
 
-    @cache
-    def observed() -> Scenario:
-        return Scenario(load().encoded, load().events.astype(float))
 
+def truth_trials(load: Callable[[], PreparedTable], seed: int, dataset: str | None = None) -> list[Task]:
     def planted(truth: str) -> FittedTruth:
         return fit_truth(load(), truth, random_stream(seed, STUDY, "sample"))
 
-    trials: list[Task] = []
-    for fold in range(FOLDS):
-        part = f"fold{fold + 1}"
-        trials.append(FoldTrial(OneFold(name, part, settings, observed, (STUDY, part), fold), *stack))
-    for truth in TRUTH_LABELS:
-        design = Design(name, truth, settings, partial(planted, truth), (STUDY, truth))
-        trials.append(TruthTrial(design, *stack))
-    return trials
+    name, settings = (dataset, data_settings(dataset)) if dataset else ("own", {})
+    designs = (
+        Design(name, truth, settings, partial(planted, truth), (STUDY, truth)) for truth in TRUTH_LABELS
+    )
+    return [TruthTrial(design, "stack", COMPARED["stack"], seed) for design in designs]
 
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
-    return audit_trials(cache(partial(prepare_catalogued, dataset)), seed, dataset)
+    prepared = cache(partial(prepare_catalogued, dataset))
+    folds = fold_trials(cache(lambda: Validation.of(prepared()).rows), seed, dataset)
+    return folds + truth_trials(prepared, seed, dataset)
 
 
 AUDIT = STUDIES[STUDY] = Study(

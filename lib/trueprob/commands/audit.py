@@ -5,32 +5,43 @@ from typing import Any
 
 import click
 
-from trueprob import auditing
-from trueprob.auditing.trials import REPLICATES
-from trueprob.commands.options import FOLDER, jobs_option, stop
-from trueprob.experiments.designs import FOLDS
-from trueprob.studies.study import DEFAULT_SEED
+from trueprob.commands.options import FOLDER, jobs_option, seed_option
+
+FILE = click.Path(path_type=Path)
+
+
+def _column(name: str, text: str, *, multiple: bool = False) -> Any:
+    return click.option(name, metavar="COLUMN", multiple=multiple, help=f"{text}{' Repeatable.' * multiple}")
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--target", required=True, metavar="COLUMN", help="The column with the two classes.")
 @click.option("--out", type=FOLDER, help="Where to write.  [default: FILE's name and -audit, here]")
-@click.option("--predict", type=click.Path(path_type=Path), metavar="NEW_FILE", help="Rows to estimate.")
+@_column("--score", "Existing probabilities to judge: 0 to 1, or with a % sign.", multiple=True)
+@_column("--by", "Repeat the main figures for its subgroups.", multiple=True)
+@click.option("--predict", type=FILE, metavar="NEW_FILE", help="Rows to estimate.")
+@_column("--group", "Keep each subject's rows together.")
+@_column("--time", "Train on the past, and test on the latest third.")
+@click.option("--test", type=FILE, metavar="FILE", help="Validate on this other sample.")
+@_column("--counts", "How many rows a line stands for.")
+@_column("--weights", "Sampling weights.")
+@click.option("--prevalence", type=float, metavar="P", help="The population's share of events, such as 0.02.")
 @click.option("--positive", metavar="LABEL", help="The event.  [default: 1, yes or true; else the rarer]")
-@click.option("--categorical", multiple=True, metavar="COLUMN", help="Read as labels. Repeat, or use commas.")
-@click.option("--numeric", multiple=True, metavar="COLUMN", help="Read <x as x/2, >x as x, words as missing.")
-@click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out. Repeat, or use commas.")
+@_column("--categorical", "Read as labels.", multiple=True)
+@_column("--numeric", "Read as numbers: <x is x/2, >x is x, a word is missing.", multiple=True)
+@_column("--ignore", "Leave out.", multiple=True)
 @click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
 @click.option("--predict-sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")
+@click.option("--test-sheet", metavar="NAME", help="Of --test.  [default: the one with the target]")
 @click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]")
 @click.option("--decimal", metavar="MARK", help="A point or a comma, to settle numbers such as 1,234.")
-@click.option("--replicates", type=int, default=REPLICATES, show_default=True, help=f"Of {FOLDS} folds each.")
-@click.option("--seed", type=int, default=DEFAULT_SEED, show_default=True)
+@click.option("--replicates", type=int, default=5, show_default=True, help="Of five folds each.")
+@seed_option
 @jobs_option
 def audit(file: Path, out: Path | None, **options: Any) -> None:
-    """Find which model's probabilities to trust on your own CSV, TSV, xlsx, Parquet or Stata file."""
-    try:
-        auditing.audit(file, out=out or Path(f"{file.stem}-audit"), tell=click.echo, **options)
-    except KeyboardInterrupt:
-        stop("Interrupted. Earlier output is as it was.", 130)
+    """Judge your own probabilities, or find a model to trust, on a CSV, TSV, xlsx, Parquet or Stata file."""
+    from trueprob import auditing
+
+    name = Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
+    auditing.audit(file, out=out or Path(f"{name}-audit"), tell=click.echo, **options)

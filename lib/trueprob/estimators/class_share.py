@@ -4,15 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import Tags
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import WeightedClassifier
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 
-class ClassShare(BinaryClassifier):
+class ClassShare(WeightedClassifier):
     """Gives every row the share of events in training."""
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
-        self.share_ = float(events.mean())
+    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+        self.share_ = sampling.mean(events)
 
     def _estimate(self, table: Encoded) -> NDArray[np.float64]:
         return np.full(len(table), self.share_)

@@ -1,5 +1,6 @@
 """Trees that are chosen within `fit`: a depth by cross-validation, and an ensemble by Zhang et al.'s rule."""
 
+from abc import abstractmethod
 from math import isqrt
 from typing import Any, Self
 
@@ -10,10 +11,12 @@ from sklearn.model_selection import StratifiedKFold
 from trueprob.estimators import BaggedTrees, CartTree, RandomDecisionTrees
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.sampling import check_groups
+from trueprob.estimators.sampling import Sampling, check_groups
 from trueprob.estimators.wrapper import stratified_folds
 from trueprob.experiments.designs import sample_rows
 from trueprob.measures.scores import score
+
+Groups = NDArray[np.intp] | None
 
 TREE_DEPTHS = (1, 2, 4, 8)
 TUNING_FOLDS = 3
@@ -22,19 +25,24 @@ SEPARABILITY_FOLDS = 5
 SEPARABILITY_ROWS = 1000
 
 
-class TunedTree(BinaryClassifier):
+class _Chosen(BinaryClassifier):
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """With `groups`, the choice is made on folds of whole subjects."""
+        table, events = self._training_rows(X, y)
+        self._fit(table, events, check_groups(groups, len(events)))
+        return self
+
+    @abstractmethod
+    def _fit(self, table: Encoded, events: NDArray[np.int64], groups: Groups = None) -> None: ...
+
+
+class TunedTree(_Chosen):
     """An unpruned CART tree with at least √n rows a leaf, at the depth with the best held-out Brier score."""
 
     def __init__(self, random_state: int | None = None) -> None:
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """With `groups`, the depth is chosen on folds of whole subjects."""
-        table, events = self._training_rows(X, y)
-        self._fit(table, events, check_groups(groups, len(events)))
-        return self
-
-    def _fit(self, table: Encoded, events: NDArray[np.int64], groups: NDArray[np.intp] | None = None) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], groups: Groups = None) -> None:
         leaf = isqrt(len(events))
         trees = [CartTree(2 * leaf, leaf, depth, cp=-1) for depth in TREE_DEPTHS]
         errors = np.zeros(len(trees))
@@ -49,16 +57,18 @@ class TunedTree(BinaryClassifier):
         return self.tree_.predict_proba(table)[:, 1]
 
 
-class ZhangTree(BinaryClassifier):
+class ZhangTree(_Chosen):
     """The ensemble that Zhang et al. advise for squared error, at this separability or the training rows'."""
 
     def __init__(self, random_state: int | None = None, separability: float | None = None) -> None:
         self.random_state = random_state
         self.separability = separability
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], groups: Groups = None) -> None:
         given = self.separability
-        self.separability_ = separability(table, events, self.random_state) if given is None else given
+        self.separability_ = (
+            separability(table, events, self.random_state, groups) if given is None else given
+        )
         algorithm = choose_algorithm(self.separability_, bool(table.level_counts.any()), "mse", True)
         self.trees_ = ensembles("mse", self.random_state)[algorithm].fit(table, events)
 
@@ -66,12 +76,15 @@ class ZhangTree(BinaryClassifier):
         return self.trees_.predict_proba(table)[:, 1]
 
 
-def separability(table: Encoded, events: NDArray[np.int64], random_state: int | None) -> float:
+def separability(
+    table: Encoded, events: NDArray[np.int64], random_state: int | None, groups: Groups = None
+) -> float:
     """From a sample of the rows. With too few events for an estimate it is NaN, which counts as low."""
     rows = sample_rows(events, SEPARABILITY_ROWS, np.random.default_rng(random_state))
     if np.bincount(events[rows], minlength=2).min() < SEPARABILITY_FOLDS:
         return np.nan
-    return best_ensemble_auc(table.take(rows), events[rows], random_state)
+    subjects = Sampling(groups=groups).take(rows).groups
+    return best_ensemble_auc(table.take(rows), events[rows], random_state, subjects)
 
 
 def choose_algorithm(separability: float, any_categorical: bool, metric: str, ensemble: bool) -> str:
@@ -90,9 +103,15 @@ def ensembles(metric: str, random_state: int | None) -> dict[str, BinaryClassifi
     }
 
 
-def best_ensemble_auc(table: Encoded, events: NDArray[np.int64], random_state: int | None) -> float:
+def best_ensemble_auc(
+    table: Encoded, events: NDArray[np.int64], random_state: int | None, groups: Groups = None
+) -> float:
     splitter = StratifiedKFold(SEPARABILITY_FOLDS, shuffle=True, random_state=random_state)
     folds = list(splitter.split(table.values, events))
+    if groups is not None:
+        dealt = stratified_folds(events, SEPARABILITY_FOLDS, random_state, groups)
+        if not (folds := [(inside, outside) for inside, outside in dealt if np.ptp(events[outside])]):
+            return np.nan
 
     def mean_auc(model: BinaryClassifier) -> float:
         aucs = []

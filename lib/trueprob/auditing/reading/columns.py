@@ -22,7 +22,7 @@ _LEADING_ZERO = re.compile(r"0\d+")
 
 @dataclass(frozen=True, kw_only=True)
 class Column:
-    """How a column was read. `kind` is "number", "category" or "left out"."""
+    """How a column was read. `kind` is "number", "category", "left out", or the column's role."""
 
     name: str
     kind: str

@@ -64,6 +64,10 @@ def read_sheet(
         ) from error
 
 
+def paths_of(*tables: Table | None) -> tuple[Path, ...]:
+    return tuple(Path(one).expanduser().resolve() for one in tables if isinstance(one, str | Path))
+
+
 def _typed(title: str, frame: pd.DataFrame) -> Sheet:
     if frame.columns.nlevels > 1:
         raise InputError(f"{title} has several rows of column names; join them into one.")

@@ -11,7 +11,7 @@ MOST_PARAMETERS = 5_000
 """A number counts once, and a category once for each level but its first."""
 
 
-def check_size(title: str, *, rows: int = 0, columns: int = 0) -> None:
+def check_size(title: str, *, rows: float = 0, columns: int = 0) -> None:
     if rows > MOST_ROWS:
         raise InputError(f"{title} has more rows than the limit of {MOST_ROWS:,}; give a part of them.")
     if columns > MOST_COLUMNS + 1:

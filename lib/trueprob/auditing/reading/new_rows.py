@@ -9,7 +9,7 @@ from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.columns import Coding, refuse_strays
 from trueprob.auditing.reading.names import find, nearest, quoted, some
 from trueprob.auditing.reading.numbers import Numbers, NumberStyle
-from trueprob.auditing.reading.prepared import PreparedTable, number_style
+from trueprob.auditing.reading.prepared import PreparedTable
 from trueprob.auditing.reading.sheet import Sheet
 from trueprob.errors import InputError
 
@@ -27,10 +27,10 @@ class NewRows:
     notes: list[str]
 
 
-def prepare_new_rows(sheet: Sheet, reading: PreparedTable) -> NewRows:
-    names = _matched(sheet, list(reading.data.X))
+def prepare_new_rows(sheet: Sheet, reading: PreparedTable, what: str = "rows to predict") -> NewRows:
+    names = _matched(sheet, list(reading.data.X), what)
     numeric = [there for name, there in names.items() if name not in reading.codings]
-    style = number_style(sheet, numeric, reading.style.chosen)
+    style = NumberStyle.of(sheet, numeric, reading.style.chosen)
     if not style.shown and style.delimiter == reading.style.delimiter:
         style = replace(style, shown=reading.style.shown)
     values, notes = {}, list(sheet.notes)
@@ -52,7 +52,7 @@ def prepare_new_rows(sheet: Sheet, reading: PreparedTable) -> NewRows:
                     )
                 values[name] = cells.spread(style.read(numbers)[0], np.nan)
             except InputError as error:
-                raise InputError(f"In the rows to predict, c{str(error)[1:]}") from error
+                raise InputError(f"In the {what}, c{str(error)[1:]}") from error
             notes += _out_of_range(cells, values[name], reading.data.X[name].dropna().to_numpy())
         if (gaps := int(pd.isna(values[name])[cells.codes < 0].sum())) and reading.data.X[name].notna().all():
             notes.append(
@@ -61,7 +61,7 @@ def prepare_new_rows(sheet: Sheet, reading: PreparedTable) -> NewRows:
     return NewRows(sheet, pd.DataFrame(values), style, notes)
 
 
-def _matched(sheet: Sheet, needed: list[str]) -> dict[str, str]:
+def _matched(sheet: Sheet, needed: list[str], what: str) -> dict[str, str]:
     """The sheet's name for each predictor."""
     present = list(sheet.positions)
     found = {name: there for name in needed if (there := find(name, present)) is not None}
@@ -69,7 +69,7 @@ def _matched(sheet: Sheet, needed: list[str]) -> dict[str, str]:
         spare = [name for name in present if name not in found.values()]
         hint = f" (its nearest is {quoted(nearest(absent[0], spare))})" if spare else ""
         raise InputError(
-            f"The rows to predict have no column {some(map(quoted, absent))}{hint}; add what is lacking, or "
+            f"The {what} have no column {some(map(quoted, absent))}{hint}; add what is lacking, or "
             "leave it out of the models with --ignore."
         )
     return found

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from trueprob.auditing.reading.cells import SAMPLE, Cells, Value
 from trueprob.auditing.reading.names import quoted, some
+from trueprob.auditing.reading.sheet import Sheet
 from trueprob.errors import InputError
 
 MARKS = {".": "point", ",": "comma"}
@@ -124,11 +125,14 @@ class NumberStyle:
     delimiter: str
 
     @classmethod
-    def of(cls, columns: Iterable[Cells], chosen: str | None, delimiter: str) -> Self:
+    def of(cls, sheet: Sheet, names: Iterable[str], chosen: str | None) -> Self:
+        """With the decimal marks that these columns show in the sheet's first rows."""
         if chosen is not None and chosen not in MARKS:
             raise InputError(f"{quoted(chosen)} is no decimal mark; give --decimal a point or a comma.")
-        numeric = (numbers for numbers in map(Numbers.of, columns) if numbers.valid.all())
-        return cls(chosen, frozenset().union(*(numbers.marks for numbers in numeric)), delimiter)
+        top, positions = sheet.cells.head(SAMPLE), sheet.positions
+        columns = (Numbers.of(Cells.of(name, top.iloc[:, positions[name]])) for name in names)
+        numeric = (numbers for numbers in columns if numbers.valid.all())
+        return cls(chosen, frozenset().union(*(numbers.marks for numbers in numeric)), sheet.delimiter)
 
     def read(self, numbers: Numbers) -> tuple[NDArray[np.float64], list[str]]:
         """Each distinct value as a number, and notes on how."""

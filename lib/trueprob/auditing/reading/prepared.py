@@ -1,7 +1,7 @@
 """A sheet as predictors and a target, with an account of every decision."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.auditing.reading.cells import SAMPLE, Cells
+from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.columns import Coding, Column, left_out, type_column
 from trueprob.auditing.reading.files import read_sheet
 from trueprob.auditing.reading.limits import MOST_PARAMETERS
 from trueprob.auditing.reading.names import find, quoted, some, tidy
 from trueprob.auditing.reading.numbers import NumberStyle
-from trueprob.auditing.reading.sheet import Sheet, is_name
-from trueprob.auditing.reading.target import Target, read_target
+from trueprob.auditing.reading.roles import Observed, Roles, find_roles, observe, role_of
+from trueprob.auditing.reading.sheet import Names, Sheet, is_name
+from trueprob.auditing.reading.subjects import likely_subjects, may_be_subject
+from trueprob.auditing.reading.target import Target
 from trueprob.auditing.screening import single_column_aucs
 from trueprob.data import CATALOGUE, Dataset, load_dataset
 from trueprob.errors import InputError
 from trueprob.estimators.encoding import Encoded, encode
-
-Names = str | Iterable[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +36,12 @@ class Account:
     target: Target
     columns: list[Column]
     notes: list[str]
+    roles: Roles
+    likely_subjects: list[str]
 
     @property
     def predictors(self) -> list[Column]:
-        return [column for column in self.columns if column.kind != "left out"]
+        return [column for column in self.columns if column.kind in ("number", "category")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,9 @@ class PreparedTable:
     account: Account
     codings: dict[str, Coding]
     style: NumberStyle
+    observed: Observed = field(default=None, repr=False)  # type: ignore[assignment]  # Version 0.1 had none.
+    offered: tuple[str, ...] = ()
+    """The columns that a reader's pipeline gets: all that have a name and no role, and are not ignored."""
 
     @cached_property
     def encoded(self) -> Encoded:
@@ -63,6 +68,17 @@ class PreparedTable:
     def column_aucs(self) -> NDArray[np.float64]:
         return single_column_aucs(self.encoded, self.events)
 
+    def as_given(self, sheet: Sheet, X: pd.DataFrame) -> pd.DataFrame:
+        """The sheet's own columns, for a pipeline. Numbers that were text are taken from `X`."""
+        columns, positions = {}, sheet.positions
+        for name in self.offered:
+            if there := find(name, positions):
+                column = sheet.cells.iloc[:, positions[there]].reset_index(drop=True)
+                is_text = name in X and name not in self.codings and column.dtype.kind == "O"
+                header = self.observed.sheet.cells.columns[self.observed.sheet.positions[name]]
+                columns[header] = X[name] if is_text else column
+        return pd.DataFrame(columns)
+
 
 def prepare(
     sheet: Sheet,
@@ -73,45 +89,63 @@ def prepare(
     ignore: Names = None,
     decimal: str | None = None,
     numeric: Names = None,
+    **in_roles: Names,
 ) -> PreparedTable:
+    """The further keywords are `score`, `by`, `group`, `time`, `counts` and `weights`."""
     target = sheet.column_named(target, "--target")
-    categories, ignored = _named(sheet, categorical, "--categorical"), _named(sheet, ignore, "--ignore")
-    numbers = _named(sheet, numeric, "--numeric")
+    categories, numbers, ignored = (
+        set(sheet.columns_named(names, option))
+        for names, option in ((categorical, "--categorical"), (numeric, "--numeric"), (ignore, "--ignore"))
+    )
     if both := numbers & categories:
         raise InputError(f"{quoted(min(both))} is named by both --numeric and --categorical; choose one.")
     if target in ignored:
         raise InputError(f"The target {quoted(target)} cannot be ignored; take it out of --ignore.")
-    labels, outcome = read_target(sheet.column(target), positive)
-    notes, known = list(sheet.notes), outcome >= 0
-    if not known.all():
-        notes.append(f"Left out for a missing target: row {some(sheet.cells.index[~known])}.")
-    style = number_style(sheet, sheet.positions.keys() - {target, *ignored, *categories}, decimal)
+    roles = find_roles(sheet, target, in_roles)
+    style = NumberStyle.of(sheet, sheet.positions.keys() - {target, *ignored, *categories}, decimal)
+    observed = observe(sheet, target, roles, style, positive)
 
-    columns, values, codings = [], {}, {}
-    for cells, is_named in _columns(sheet.cells[known], target):
-        if not is_named or cells.name in ignored:
+    columns, values, codings, codes, candidates = [], {}, {}, [], []
+    for cells, is_named in _columns(observed.sheet.cells, target):
+        name = cells.name
+        if role := role_of(name, roles):
+            columns.append(Column(name=name, kind=role, missing=cells.missing))
+            continue
+        if not is_named or name in ignored:
             column, content = left_out(cells, "as asked" if is_named else "no name, so taken for row names")
         else:
             column, content = type_column(
-                cells, style, categorical=cells.name in categories, numeric=cells.name in numbers
+                cells, style, categorical=name in categories, numeric=name in numbers
             )
         columns.append(column)
         if isinstance(content, Coding):
-            codings[cells.name], values[cells.name] = content, content.apply(cells)
+            codings[name], values[name] = content, content.apply(cells)
         elif content is not None:
-            values[cells.name] = content
-    data = Dataset(pd.DataFrame(values), outcome[known].astype(np.int64))
+            values[name] = content
+        if is_named and not roles["group"] and not roles["counts"]:
+            codes.append(cells.codes.astype(np.int32))
+            candidates += [cells] if may_be_subject(cells) else []
+    if roles["score"] and values.keys() <= set(roles["by"]):  # Such a file is about its scores alone.
+        columns = [replace(one, kind="the subgroups") if one.name in values else one for one in columns]
+        values = {}
     account = Account(
         title=sheet.title,
         delimiter=sheet.delimiter,
-        rows=int(known.sum()),
-        events=int((outcome == 1).sum()),
-        target=labels,
+        rows=len(observed.events),
+        events=int(observed.events.sum()),
+        target=observed.target,
         columns=columns,
-        notes=notes,
+        notes=observed.sheet.notes,
+        roles=roles,
+        likely_subjects=likely_subjects(candidates, codes, observed.events),
     )
     _check_predictors(account)
-    return PreparedTable(data, account, codings, style)
+    offered = tuple(
+        name for name in sheet.positions if name not in {target, *ignored} and not role_of(name, roles)
+    )
+    return PreparedTable(
+        Dataset(pd.DataFrame(values), observed.events), account, codings, style, observed, offered
+    )
 
 
 def prepare_catalogued(dataset: str, **choices: Any) -> PreparedTable:
@@ -120,26 +154,6 @@ def prepare_catalogued(dataset: str, **choices: Any) -> PreparedTable:
     sheet = read_sheet(data.X.assign(event=data.y), ["event"])
     notes = [f"The positive class means: {source.event}."] if source.event else []
     return prepare(replace(sheet, title=f"The data set {source.title}", notes=notes), "event", **choices)
-
-
-def number_style(sheet: Sheet, names: Iterable[str], decimal: str | None) -> NumberStyle:
-    """The decimal mark that these columns show in the sheet's first rows."""
-    top, positions = sheet.cells.head(SAMPLE), sheet.positions
-    columns = (Cells.of(name, top.iloc[:, positions[name]]) for name in names)
-    return NumberStyle.of(columns, decimal, sheet.delimiter)
-
-
-def _named(sheet: Sheet, names: Names, option: str) -> set[str]:
-    """Commas part names, unless a column has the whole as its name."""
-    given = (
-        []
-        if names is None
-        else names
-        if isinstance(names, Iterable) and not isinstance(names, str)
-        else [names]
-    )
-    parts = ([name] if find(name, sheet.positions) else str(name).split(",") for name in given)
-    return {sheet.column_named(name, option) for names in parts for name in names if tidy(name)}
 
 
 def _columns(table: pd.DataFrame, target: str) -> Iterator[tuple[Cells, bool]]:
@@ -153,11 +167,13 @@ def _columns(table: pd.DataFrame, target: str) -> Iterator[tuple[Cells, bool]]:
 
 
 def _check_predictors(account: Account) -> None:
-    if not account.predictors:
-        reasons = some(f"{quoted(column.name)}: {column.notes[0]}" for column in account.columns)
+    if not account.predictors and not account.roles["score"]:
+        reasons = some(
+            f"{quoted(column.name)}: {[*column.notes, column.kind][0]}" for column in account.columns
+        )
         raise InputError(
             f"{account.title} has no usable predictor ({reasons or 'the target is its only column'}); add a "
-            "column of numbers or categories."
+            "column of numbers or categories, or name one of probabilities with --score."
         )
     if (count := sum(max(1, column.levels - 1) for column in account.predictors)) > MOST_PARAMETERS:
         raise InputError(

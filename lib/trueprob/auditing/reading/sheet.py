@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,8 @@ from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.limits import check_size
 from trueprob.auditing.reading.names import find, key, nearest, quoted, some, tidy
 from trueprob.errors import InputError
+
+Names = str | Iterable[str] | None
 
 TOP_ROWS = 100
 """The header is looked for among so many filled rows."""
@@ -56,6 +58,13 @@ class Sheet:
     def column(self, name: str) -> Cells:
         return Cells.of(name, self.cells.iloc[:, self.positions[name]])
 
+    def columns_named(self, names: Names, option: str) -> list[str]:
+        """Commas part names, unless a column has the whole as its name."""
+        parts = ([name] if find(name, self.positions) else name.split(",") for name in listed(names))
+        return list(
+            dict.fromkeys(self.column_named(one, option) for part in parts for one in part if tidy(one))
+        )
+
     def column_named(self, name: object, option: str) -> str:
         """The sheet's spelling of the name that was given to `option`."""
         names = self.positions
@@ -65,6 +74,12 @@ class Sheet:
             f"{self.title} has no column {quoted(name)}; give {option} one of its columns, of which the "
             f"nearest is {quoted(nearest(name, names))}. They are {some(map(quoted, names), 40)}."
         )
+
+
+def listed(names: Names) -> list[str]:
+    if names is None:
+        return []
+    return list(map(str, names if isinstance(names, Iterable) and not isinstance(names, str) else [names]))
 
 
 def is_name(cell: object) -> bool:

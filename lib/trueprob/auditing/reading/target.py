@@ -26,20 +26,21 @@ class Target:
 
 def read_target(cells: Cells, positive: object = None) -> tuple[Target, NDArray[np.int64]]:
     """The target, and each row's outcome: 1, 0, or −1 where it is missing."""
-    _require_two_classes(cells)
+    require_two_classes(cells)
     event, reason = _event(cells, positive)
     (other,) = cells.labels.keys() - {event}
     smaller, count = cells.labels.most_common()[-1]
     if count < FEWEST_EVENTS:
         raise InputError(
             f"The target {quoted(cells.name)} has too few events, with {quoted(cells.spellings[smaller])} in "
-            f"only {count} of the rows; give at least {FEWEST_EVENTS} rows of each class."
+            f"only {count} of the rows; give at least {FEWEST_EVENTS} rows of each class, or, if a line "
+            "stands for several, name their number with --counts."
         )
     outcome = cells.spread([int(label == event) for label in cells.keys], -1)
     return Target(cells.name, cells.spellings[event], cells.spellings[other], reason), outcome
 
 
-def _require_two_classes(cells: Cells) -> None:
+def require_two_classes(cells: Cells) -> None:
     labels, name = cells.labels, quoted(cells.name)
     if not labels:
         raise InputError(f"The target {name} is empty; name a column with two classes.")

@@ -46,10 +46,12 @@ def holds_dates(cells: Cells) -> bool:
 def is_named_identifier(cells: Cells) -> bool:
     if _NAMED_ID.search(cells.name):
         return True
-    has_fractions = any(_FRACTION.fullmatch(label_key(value)) for value in cells.values[:SAMPLE])
-    return (
-        bool(_ENDS_IN_ID.fullmatch(cells.name.casefold())) and len(cells.values) > MANY and not has_fractions
-    )
+    ends_in_id = _ENDS_IN_ID.fullmatch(cells.name.casefold())
+    return bool(ends_in_id) and len(cells.values) > MANY and not has_fractions(cells)
+
+
+def has_fractions(cells: Cells) -> bool:
+    return any(_FRACTION.fullmatch(label_key(value)) for value in cells.values[:SAMPLE])
 
 
 def is_serial_number(numbers: Numbers) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 from datetime import datetime
-from pathlib import Path
 
 import pandas as pd
 
@@ -12,14 +11,19 @@ from trueprob.auditing.reading.numbers import parse
 from trueprob.report.page import inert
 
 
-def with_probabilities(cells: pd.DataFrame, probabilities: object) -> pd.DataFrame:
+def predictions_frame(new: NewRows, probabilities: object) -> pd.DataFrame:
+    index = pd.RangeIndex(len(new.X)) if new.sheet.index is None else new.sheet.index
+    return _with_probabilities(new.sheet.cells, probabilities).set_axis(index)
+
+
+def _with_probabilities(cells: pd.DataFrame, probabilities: object) -> pd.DataFrame:
     """The table and a last column, `probability`, numbered if that name is taken."""
     names = (f"probability_{n}" if n > 1 else "probability" for n in range(1, cells.shape[1] + 2))
     name = next(name for name in names if find(name, map(str, cells.columns)) is None)
     return cells.assign(**{name: probabilities})
 
 
-def write_predictions(new: NewRows, probabilities: object, path: Path) -> None:
+def predictions_csv(new: NewRows, probabilities: object) -> str:
     """With semicolons if the rows came with them, so that the same spreadsheet opens the file."""
     delimiter = ";" if new.sheet.delimiter == ";" else ","
     decimal = "," if delimiter == ";" and new.style.shown != {"."} else "."
@@ -27,11 +31,9 @@ def write_predictions(new: NewRows, probabilities: object, path: Path) -> None:
     cells = new.sheet.cells.apply(lambda column: column.astype(str if column.dtype == "float32" else object))
     cells = cells.map(_inert).astype(object).rename(columns=_inert)
     # With these line ends, a cell that holds either character is quoted.
-    text = with_probabilities(cells, probabilities).to_csv(
+    return _with_probabilities(cells, probabilities).to_csv(
         index=False, sep=delimiter, decimal=decimal, lineterminator="\r\n"
     )
-    # Excel needs the byte-order mark to read anything beyond ASCII.
-    path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")
 
 
 def _inert(cell: object) -> str:

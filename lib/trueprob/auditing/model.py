@@ -1,0 +1,82 @@
+"""The recommended model, fitted to all of a table's rows."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from trueprob.auditing.reading import NewRows, PreparedTable, prepare_new_rows, read_sheet
+from trueprob.auditing.reading.files import Table
+from trueprob.auditing.trials import STUDY
+from trueprob.auditing.validation import Sampled, Validation
+from trueprob.estimators.encoding import encode
+from trueprob.estimators.wrapper import readable_by
+from trueprob.experiments.classifiers import fit_arguments, reads_frames, taking_gaps
+from trueprob.experiments.models import Model
+from trueprob.runs import model_seed
+
+
+@dataclass(frozen=True, eq=False)
+class AuditedModel:
+    """It takes raw rows, as a DataFrame or a file, and reads them as the audit read its table."""
+
+    prepared: PreparedTable
+    name: str
+    model: Model
+    seed: int
+    prevalence: float | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.name}, fitted to {self.prepared.account.rows:,} rows>"
+
+    @cached_property
+    def _rows(self) -> Sampled:
+        return Validation.of(self.prepared, prevalence=self.prevalence).rows
+
+    @cached_property
+    def estimator(self) -> Any:
+        """The classifier inside, which is fitted on first use."""
+        prepared, settings = self.prepared, self.model.settings("own", "observed")
+        seed = model_seed(self.seed, STUDY, "all rows", self.name)
+        estimator = taking_gaps(self.model.build(settings, seed, len(prepared.events)), prepared.encoded)
+        table = self._readable(
+            estimator, NewRows(prepared.observed.sheet, prepared.data.X, prepared.style, [])
+        )
+        with threadpool_limits(1):
+            estimator.fit(table, prepared.events, **fit_arguments(estimator, self._rows.sampling))
+        return estimator
+
+    @cached_property
+    def classes_(self) -> NDArray[Any]:
+        """The other class and then the positive one, as the table has them."""
+        sheet, events = self.prepared.observed.sheet, self.prepared.events
+        labels = sheet.cells.iloc[:, sheet.positions[self.prepared.account.target.name]]
+        return labels.to_numpy()[[events.argmin(), events.argmax()]]
+
+    def probabilities(self, new: NewRows) -> NDArray[np.float64]:
+        """Of the positive class, for rows that have been read."""
+        estimator = self.estimator
+        with threadpool_limits(1):
+            estimate = np.asarray(estimator.predict_proba(self._readable(estimator, new)), dtype=float)[:, 1]
+        return self._rows.for_population(estimate, np.arange(len(self.prepared.events)))
+
+    def predict_proba(self, X: Table) -> NDArray[np.float64]:
+        """A column for each of `classes_`. An unseen level or a suspect unit draws a warning."""
+        new = prepare_new_rows(read_sheet(X, list(self.prepared.data.X)), self.prepared)
+        for note in new.notes:
+            warnings.warn(note, stacklevel=2)
+        estimate = self.probabilities(new)
+        return np.column_stack([1 - estimate, estimate])
+
+    def predict(self, X: Table) -> NDArray[Any]:
+        """The more probable class."""
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _readable(self, estimator: Any, new: NewRows) -> Any:
+        if reads_frames(estimator):
+            return self.prepared.as_given(new.sheet, new.X)
+        return readable_by(estimator, encode(new.X, self.prepared.encoded.columns))
