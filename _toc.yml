@@ -76,6 +76,11 @@ parts:
       - file: beyond/contests
       - file: beyond/stacking
       - file: beyond/guide
+  - caption: The leaderboard
+    numbered: true
+    chapters:
+      - file: leaderboard/line_to_tree
+      - file: leaderboard/rare_events
   - caption: Your own data
     numbered: true
     chapters:

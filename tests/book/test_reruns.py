@@ -28,6 +28,11 @@ def other_parameters(chapter):
     datasets = small if of_zhang else ["circle" if chapter.name == "consistency" else "german"]
     wanted = {"dataset": datasets[0], "datasets": datasets, "curve_datasets": small}
     wanted |= {"replicates": 2, "draws": 1, "seed": 7}
+    wanted |= {
+        "learners": ["logistic"],
+        "remedies": ["weights"],
+        "todays": ["sklearn_tree"],
+    }  # No optional library.
     return {name: value for name, value in wanted.items() if name in defaults}
 
 

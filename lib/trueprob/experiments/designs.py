@@ -82,6 +82,18 @@ class FixedSize(Design):
         return [self.settings["size"]]
 
 
+class FixedSizes(Design):
+    """The samples of `FixedSize` at each of `settings["sizes"]`, kept in one result."""
+
+    def samples(self, inputs: Scenario, seed: int, index: int) -> Iterator[Sample]:
+        for size in self.sizes(inputs):
+            one = FixedSize(self.dataset, self.truth, {"size": size}, self.load, self.stream)
+            yield from one.samples(inputs, seed, index)
+
+    def sizes(self, inputs: Scenario) -> list[int]:
+        return self.settings["sizes"]
+
+
 def held_out_rows(rows: int) -> int:
     return min(rows - training_rows(rows), MOST_HELD_OUT)
 

@@ -23,7 +23,16 @@ LOSSES = ("rmse", "excess_log_loss", "brier", "log_loss", "tail_rmse")
 ROOTS = {"rmse": "mse", "tail_rmse": "tail_mse"}
 """Each is the root of a mean over replicates, and not a mean of roots."""
 COUNTS = (*FLAGS, "unseen_level_rows", "clipped_estimates", "clipped_truths")
-_READABLE = ("experiment", "thesis", "beyond", "convergence", "circle")
+_READABLE = (
+    "experiment",
+    "thesis",
+    "beyond",
+    "convergence",
+    "circle",
+    "redone",
+    "line_to_tree",
+    "rare_events",
+)
 _DRAWN_FROM = ("sha256", "recipe_version", "table", "truth_version", "truth_values", "size", "sizes")
 
 
@@ -88,9 +97,11 @@ class Results:
                     f"{entry[-1]!r} and {baseline!r} met different outcomes on {entry[0]!r} (another seed, "
                     "table, truth or design), so they cannot be paired; run them in one experiment."
                 )
+            shared = min(len(frame), len(theirs))
             for measure in (measure for measure in _measures(frame) if measure in _measures(theirs)):
                 column = ROOTS.get(measure, measure)
-                first, second = pd.concat([frame[column], theirs[column]], axis=1).dropna().to_numpy().T
+                pairs = np.array([one[column].to_numpy()[:shared] for one in (frame, theirs)])
+                first, second = pairs[:, ~np.isnan(pairs).any(axis=0)]
                 difference, ratio = paired_contrast(first, second, root=measure in ROOTS)
                 rows.append(
                     (

@@ -25,6 +25,19 @@ def expected_spend(spend: Floats, bought: Events, predictor: Floats, folds: Even
     return expected
 
 
+def net_benefit(estimate: Floats, truth: Floats, threshold: float) -> float:
+    """Events caught per row by acting above `threshold`, less the false alarms, each priced at its odds.
+
+    `truth` holds probabilities or 0/1 outcomes.
+
+    >>> net_benefit(np.array([0.1, 0.6, 0.7, 0.9]), np.array([1, 0, 1, 1]), threshold=0.5)
+    0.25
+    """
+    if not 0 <= threshold < 1:
+        raise ValueError(f"The threshold must be at least 0 and below 1, not {threshold!r}.")
+    return float(np.mean((estimate > threshold) * (truth - threshold)) / (1 - threshold))
+
+
 def profit_lost(believed: Floats, actual: Floats) -> float:
     """Per 1,000 customers: acting where the believed profit is positive, and not where the actual one is."""
     return float(1000 * np.mean(np.abs(actual) * ((believed > 0) != (actual > 0))))

@@ -26,5 +26,7 @@ STUDIES = _Registry(
     convergence="trueprob.studies.beyond.convergence:CONVERGENCE",
     beyond="trueprob.studies.beyond.contests:BEYOND",
     logistic_curves="trueprob.studies.beyond.logistic_curves:LOGISTIC_CURVES",
+    line_to_tree="trueprob.studies.further.line_to_tree:LINE_TO_TREE",
+    rare_events="trueprob.studies.further.rare_events:RARE_EVENTS",
     audit="trueprob.auditing.trials:AUDIT",
 )
