@@ -219,13 +219,15 @@ german.model.predict_proba(applicants)[:, 1].round(2)
 
 # %%
 adult = load_dataset("adult")
-people = adult.X.assign(high_income=adult.y).sample(12_000, random_state=1)
+people = adult.X.assign(high_income=adult.y, age_squared=(adult.X.age / 10) ** 2)
+people = people.sample(12_000, random_state=1)
 earlier, later = people[:6000], people[6000:]
-used = ["age", "education-num", "hours-per-week"]
+used = ["age", "age_squared", "education-num", "hours-per-week"]
 
 scored = later[["high_income", "sex"]].copy()
 for name, weighting in {"plain": None, "balanced": "balanced"}.items():
-    supplied = LogisticRegression(class_weight=weighting).fit(earlier[used], earlier.high_income)
+    supplied = LogisticRegression(class_weight=weighting, solver="newton-cholesky")
+    supplied.fit(earlier[used], earlier.high_income)
     scored[name] = supplied.predict_proba(later[used])[:, 1]
 
 # %% [markdown]
@@ -242,14 +244,14 @@ show.glue(mended=balanced.measures.value["brier"] - gain.value, plain=plain.meas
 
 # %% tags=["claims"] active="py"
 assert abs(plain.measures.value["auc"] - balanced.measures.value["auc"]) < 0.001
-assert plain.is_within_tolerance("low", "high") and balanced.faults == ["too high"]
-assert abs(judged.difference("balanced", "constant").value) < judged.difference("balanced", "constant").error
+assert not plain.departures and balanced.faults == ["too high"]
+assert 0 < judged.difference("constant", "balanced").value < judged.difference("constant", "plain").value / 5
 assert abs(judged.difference("balanced", "plain").value - gain.value) < 0.001
 
 # %% [markdown]
-# A supplier who quotes only the AUC can sell either, since both have {glue:text}`auc:.2f`. Yet the balanced
+# A supplier who quotes only the AUC can sell either, since both have about {glue:text}`auc:.2f`. Yet the balanced
 # model gives a mean risk of {glue:text}`says:.0%` where the share of high earners is {glue:text}`share:.0%`,
-# and by the Brier score it is no better than a constant. Corrections for imbalance are known to inflate risks
+# and by the Brier score it is barely better than a constant. Corrections for imbalance are known to inflate risks
 # without improving the AUC {cite:p}`goorbergh2022`. Here the damage can be undone: after
 # {term}`recalibration` its Brier score is {glue:text}`mended:.3f`, and the plain model's is
 # {glue:text}`plain:.3f`.
@@ -372,6 +374,23 @@ assert not verdict.faults and verdict.measures.low["intercept"] < 0 < verdict.me
 # By Bayes's rule, changing the share of events adds a constant to the log odds, and subtracting it restores the
 # level. This is what `--prevalence` does to the audit's own models. It works here because the model is logistic.
 # A forest that was grown on balanced classes is a different forest, and no shift need mend it.
+
+# %% [markdown] tags=["exercise"]
+# Fit the plain model without the square of age. Do the slope and the intercept notice?
+
+# %% tags=["solution"]
+fewer = [name for name in used if name != "age_squared"]
+straight = LogisticRegression().fit(earlier[fewer], earlier.high_income).predict_proba(later[fewer])[:, 1]
+verdict = audit(scored[["high_income"]].assign(risk=straight), "high_income", score="risk").findings["risk"]
+print(verdict.measures.loc[["intercept", "slope"]].round(2), verdict.faults, sep="\n")
+
+# %% tags=["claims"] active="py"
+assert verdict.departures == {"uneven": True} and verdict.is_within_tolerance("low", "high")
+
+# %% [markdown] tags=["solution"]
+# They do not. A logistic regression has a slope of about 1 and an intercept of about 0 on the rows that it was
+# fitted to, however wrong its form, and new rows from the same source repeat that. Only the curve shows that the
+# risks are too high in some ranges and too low in others, which the audit calls uneven.
 
 # %% [markdown] tags=["exercise"]
 # Copy each row of `scored` four times, as if everyone had made four visits. What happens to the standard error
