@@ -59,6 +59,10 @@ def test_certain_risks_are_scored_and_their_clipping_is_stated(scored):
     assert f"In 30 rows the risk is 0 or 1, or all but, and in {wrong} of those" in repr(result)
 
 
+def test_a_score_that_is_the_outcome_is_not_called_too_high(scored):
+    assert audit(scored.assign(p=scored.y), "y", score="p").findings["p"].departures == {}
+
+
 def test_percentages_are_shares_and_a_row_without_a_score_is_not_judged(scored, saved):
     table, said = scored.round(3).assign(p=lambda rows: rows.p.mask(rows.index < 7)), []
     percent = table.p.map("{:.1%}".format, na_action="ignore").str.replace(".", ",")

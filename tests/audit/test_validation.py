@@ -47,7 +47,7 @@ def test_a_repeated_subject_is_known_by_its_name_or_by_what_it_fixes(name, visit
 @pytest.mark.parametrize("name", ["german", "bc_wisc", "pima", "liver"])
 def test_chance_repeats_are_no_subject(name, dataset, read):
     data = dataset(name)
-    assert read(data.X.assign(y=data.y), "y").account.likely_subjects == []
+    assert read(data.X.assign(y=data.y).sort_values("y"), "y").account.likely_subjects == []
 
 
 def test_zhangs_choice_is_made_on_whole_subjects(visits):

@@ -108,14 +108,22 @@ class Judgement:
     def departures(self) -> dict[str, bool]:
         """The ways in which the risks are off beyond chance, in words, and whether each is beyond `TOLERANCE`."""
         found, errors = {}, stdtrit(self.outcomes.subject_count - 1, 1 - 0.025 / self.among)
+        share = self.outcomes.prevalence
+        smaller = min(share, 1 - share)
+        is_artefact = {
+            # Where nearly every risk is 0 or 1, a large shift of the log odds moves nothing.
+            "intercept": abs(self.mean_estimate - share) < smaller / 100,
+            # A fold with more events leaves fewer to learn from, which tilts estimates that know nothing.
+            "slope": self.folds is not None and self.measures.value["slope"] < 0,
+        }
         for name, (least, ideal, most) in _RANGES.items():
             value, error, *_ = self.measures.loc[name]
-            if abs(value - ideal) > errors * error + 1e-9:
+            if abs(value - ideal) > errors * error and not is_artefact[name]:
                 found[_WORDS[name][int(value > ideal)]] = not least <= value <= most
         if self._curve:
-            (distance, p_value), share = self._curve.bend, self.outcomes.prevalence
+            distance, p_value = self._curve.bend
             if p_value < BEND_LEVEL / self.among:
-                found["uneven"] = distance > BEND_SHARE * min(share, 1 - share)
+                found["uneven"] = distance > BEND_SHARE * smaller
         return found
 
     @property

@@ -1,6 +1,7 @@
 """Fill the templates, which have every sentence of an audit. The terminal gets verdict.html as plain text."""
 
 import math
+import shlex
 from typing import Any
 
 import pandas as pd
@@ -33,7 +34,7 @@ def _label(name: str) -> str:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share >= 0.01 else f"{100 * share:.2g}%"
+    return f"{share:.1%}" if share >= 0.01 else f"{100 * share:#.2g}%"
 
 
 def _span(interval: Any, digits: int) -> str:
@@ -55,6 +56,7 @@ _TEMPLATES = templates(__package__)
 _TEMPLATES.filters |= {
     one.__name__.lstrip("_"): one for one in (quoted, short, some, _named, _label, _percent, _span, _stretch)
 }
+_TEMPLATES.filters["shell"] = shlex.quote
 _TEMPLATES.globals |= {
     "BASELINE": candidates.BASELINE,
     "LABELS": candidates.LABELS,
@@ -105,6 +107,6 @@ def page(findings: Findings, new: NewRows | None, record: Record | None = None) 
 
 def _variables(findings: Findings) -> dict[str, Any]:
     # Brier scores get more than four decimals where events are so rare that all of them are tiny.
-    digits = max(4, 2 - math.floor(math.log10(findings.values("brier")[candidates.BASELINE])))
+    digits = max(4, 3 - math.floor(math.log10(findings.values("brier")[candidates.BASELINE])))
     parts = {"account": findings.account, "validation": findings.validation, "chosen": findings.recommended}
     return {"findings": findings, "digits": digits, **parts}

@@ -36,6 +36,7 @@ from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, fold_trials, trut
 from trueprob.auditing.validation import Validation
 from trueprob.errors import InputError, require_whole
 from trueprob.experiments.models import Model
+from trueprob.measures.accuracy import CLIP
 from trueprob.runs import Result
 from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import obtain
@@ -139,7 +140,7 @@ def audit(
     replicates = None if replicates is None else require_whole("replicates", replicates, minimum=1)
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
-    if prevalence is not None and not (isinstance(prevalence, Real) and 0 < prevalence < 1):
+    if prevalence is not None and not (isinstance(prevalence, Real) and CLIP <= float(prevalence) <= 1 - CLIP):
         raise InputError(f"The prevalence must be a share between 0 and 1, such as 0.02, not {prevalence!r}.")
     if time is not None and test is not None:
         raise InputError("--time and --test each choose the rows to test on; give one of them.")

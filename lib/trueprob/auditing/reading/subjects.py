@@ -30,8 +30,9 @@ def likely_subjects(
         one.name for one in candidates if unusable.is_named_identifier(one) or _NAMED.fullmatch(one.name)
     ]
     found = []
+    shuffled = np.random.default_rng(0).permutation(len(events))  # The file may be sorted by its outcome.
     for cells in sorted(candidates, key=lambda one: -len(one.values)):
-        order = np.argsort(cells.codes, kind="stable")
+        order = shuffled[np.argsort(cells.codes[shuffled], kind="stable")]
         pairs = np.array([order[:-1], order[1:]])
         pairs = pairs[:, (np.diff(cells.codes[order]) == 0) & (cells.codes[order[1:]] >= 0)]
         if pairs.shape[1] >= len(events) / 3:
