@@ -1,9 +1,10 @@
 """The time of `trueprob audit` on synthetic tables of 20 predictors.
 
-python benchmarks/audit.py command 1000 10000    wall seconds of the whole command, with its defaults
+python benchmarks/audit.py command 1000 10000    CPU seconds of the whole command, with its defaults and one worker
 python benchmarks/audit.py fold 10000 100000     CPU seconds of one fold of all the models
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -33,9 +34,11 @@ def command(rows: int) -> float:
     """Start-up, reading and the report included."""
     with tempfile.TemporaryDirectory() as folder:
         synthetic(rows).to_csv(f"{folder}/table.csv", index=False)
-        start = time.perf_counter()
-        subprocess.run(["trueprob", "audit", "table.csv", "--target", "y"], cwd=folder, check=True)
-        return time.perf_counter() - start
+        start = sum(os.times()[2:4])
+        subprocess.run(
+            ["trueprob", "audit", "table.csv", "--target", "y", "--jobs", "1"], cwd=folder, check=True
+        )
+        return sum(os.times()[2:4]) - start
 
 
 def fold(rows: int) -> float:

@@ -90,7 +90,10 @@ def test_the_simplest_sound_model_near_the_best_is_recommended(
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda rows: pd.concat([rows.assign(pid=rows.index)] * 3), "'pid' looks like a subject.*--group pid"),
+        (
+            lambda rows: pd.concat([rows.assign(pid=rows.index)] * 3),
+            "'pid' looks like a subject.*--group pid",
+        ),
         (
             lambda rows: pd.concat([rows.assign(z=rows.x**2, visit=one) for one in "ab"]),
             "share a subject.*--group",

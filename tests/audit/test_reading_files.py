@@ -36,6 +36,9 @@ SAVINGS = {
     "footnote": lambda frame: plain(frame) + "\nSource: our records\n",
     "joined files": lambda frame: plain(frame[:90]) + plain(frame[90:]),
     "padding and case": lambda frame: plain(shouted(frame)),
+    "full stops and wide letters": lambda frame: (
+        plain(frame).replace("Oslo", "Oslo.", 9).replace("rk", "ｒｋ", 9)
+    ),
     "space before quotes": lambda frame: plain(frame, quoting=csv.QUOTE_ALL).replace(",", ", "),
     "unnamed columns": lambda frame: frame.set_index([frame.index] * 6).to_csv(),
     "write.csv": lambda frame: frame.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),

@@ -140,7 +140,9 @@ def audit(
     replicates = None if replicates is None else require_whole("replicates", replicates, minimum=1)
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
-    if prevalence is not None and not (isinstance(prevalence, Real) and CLIP <= float(prevalence) <= 1 - CLIP):
+    if prevalence is not None and not (
+        isinstance(prevalence, Real) and CLIP <= float(prevalence) <= 1 - CLIP
+    ):
         raise InputError(f"The prevalence must be a share between 0 and 1, such as 0.02, not {prevalence!r}.")
     if time is not None and test is not None:
         raise InputError("--time and --test each choose the rows to test on; give one of them.")

@@ -1,6 +1,7 @@
 """A column as its distinct values, so that each spelling is judged once."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -102,8 +103,8 @@ class Cells:
 
 
 def label_key(value: object) -> str:
-    """The same for `Yes` and ` yes`, and for 1, `1.0` and `01`."""
-    text = tidy(value).casefold()
+    """The same for `Yes`, ` yes.` and `Ｙｅｓ`, and for 1, `1.0` and `01`."""
+    text = unicodedata.normalize("NFKC", tidy(value)).casefold().removesuffix(".")
     if whole := _WHOLE.fullmatch(text.removeprefix("-")):
         return f"-{whole[1]}" if text.startswith("-") else whole[1]
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
