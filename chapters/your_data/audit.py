@@ -252,14 +252,15 @@ assert abs(judged.difference("balanced", "plain").value - gain.value) < 0.001
 # A supplier who quotes only the AUC can sell either, since both have about {glue:text}`auc:.2f`. Yet the balanced
 # model gives a mean risk of {glue:text}`says:.0%` where the share of high earners is {glue:text}`share:.0%`,
 # and by the Brier score it is barely better than a constant. Corrections for imbalance are known to inflate risks
-# without improving the AUC {cite:p}`goorbergh2022`. Here the damage can be undone: after
+# without improving the AUC {cite:p}`goorbergh2022`, as {doc}`we found too </leaderboard/rare_events>`. Here the
+# damage can be undone: after
 # {term}`recalibration` its Brier score is {glue:text}`mended:.3f`, and the plain model's is
 # {glue:text}`plain:.3f`.
 #
 # ### Would acting on them do any good?
 #
 # Suppose that we approach everyone whose risk reaches a threshold $t$. To choose $t$ is to say that a false
-# alarm costs $t / (1 - t)$ of what a hit earns. The *net benefit* of the rule is therefore
+# alarm costs $t / (1 - t)$ of what a hit earns. The {ref}`net benefit <net-benefit>` of the rule is therefore
 #
 # $$
 # \frac{\text{hits}}{n} - \frac{t}{1 - t} \cdot \frac{\text{false alarms}}{n},

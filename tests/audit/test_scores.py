@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from trueprob import audit
+from trueprob.auditing import report
 from trueprob.errors import InputError
 
 MARKUP = "=<b>$a$</b></li> {{ 1 }} '; rm 病"
@@ -56,11 +57,17 @@ def test_certain_risks_are_scored_and_their_clipping_is_stated(scored):
     result, wrong = audit(table, "y", score="p"), (table.p != table.y)[:30].sum()
     expected = [measure(table.y, table.p) for measure in (brier_score_loss, roc_auc_score)]
     assert result.summary.loc[0, ["brier", "auc"]].tolist() == pytest.approx(expected)
-    assert f"In 30 rows the risk is 0 or 1, or all but, and in {wrong} of those" in repr(result)
+    assert f"in 30 rows, and wrong in {wrong}. Every row is scored, and risks are clipped" in repr(result)
 
 
 def test_a_score_that_is_the_outcome_is_not_called_too_high(scored):
     assert audit(scored.assign(p=scored.y), "y", score="p").findings["p"].departures == {}
+
+
+def test_a_score_may_have_the_name_of_a_model(scored):
+    result = audit(scored[:300].rename(columns={"p": "stack"}), "y", score="stack")
+    assert result.summary.model.tolist() == ["stack"]
+    assert "the stack" not in report.page(result.findings, None)
 
 
 def test_percentages_are_shares_and_a_row_without_a_score_is_not_judged(scored, saved):

@@ -2,9 +2,12 @@
 
 import math
 import shlex
+from functools import partial
 from typing import Any
 
 import pandas as pd
+from jinja2 import pass_context
+from jinja2.runtime import Context
 
 from trueprob.auditing import candidates, judgement, truths
 from trueprob.auditing.findings import Findings
@@ -22,15 +25,18 @@ from trueprob.report.words import BLANK, number
 _WITHOUT_ARTICLE = {"logistic": "logistic regression", "zhang_tree": "Zhang's tree", "boosting": "boosting"}
 
 
-def _named(name: str) -> str:
+def _label(findings: Findings, name: str) -> str:
+    return (
+        candidates.LABELS[name] if name in candidates.LABELS and name not in findings.scores else short(name)
+    )
+
+
+@pass_context
+def _named(context: Context, name: str) -> str:
     """A model or score as a sentence calls it."""
-    if name not in candidates.LABELS:
+    if name not in candidates.LABELS or name in context["findings"].scores:
         return quoted(name)
     return _WITHOUT_ARTICLE.get(name) or f"the {candidates.LABELS[name].lower()}"
-
-
-def _label(name: str) -> str:
-    return candidates.LABELS.get(name) or short(name)
 
 
 def _percent(share: float) -> str:
@@ -41,7 +47,7 @@ def _span(interval: Any, digits: int) -> str:
     return (
         BLANK
         if math.isnan(interval.low)
-        else f"{number(interval.low, digits)} to {number(interval.high, digits)}"
+        else f"{number(interval.low, digits)}\u00a0to {number(interval.high, digits)}"
     )
 
 
@@ -54,7 +60,7 @@ def _stretch(holds: pd.Series) -> str:
 
 _TEMPLATES = templates(__package__)
 _TEMPLATES.filters |= {
-    one.__name__.lstrip("_"): one for one in (quoted, short, some, _named, _label, _percent, _span, _stretch)
+    one.__name__.lstrip("_"): one for one in (quoted, short, some, _named, _percent, _span, _stretch)
 }
 _TEMPLATES.filters["shell"] = shlex.quote
 _TEMPLATES.globals |= {
@@ -91,7 +97,7 @@ def page(findings: Findings, new: NewRows | None, record: Record | None = None) 
 
     def labelled(names: list[str]) -> dict[str, judgement.Judgement]:
         """Two long names may be shortened alike."""
-        labels = [_label(name) for name in names]
+        labels = [_label(findings, name) for name in names]
         return dict(
             zip(
                 labels if len(set(labels)) == len(names) else names,
@@ -101,7 +107,13 @@ def page(findings: Findings, new: NewRows | None, record: Record | None = None) 
         )
 
     return _TEMPLATES.get_template("report.html").render(
-        _variables(findings), new=new, record=record, image=image, figures=figures, labelled=labelled
+        _variables(findings),
+        new=new,
+        record=record,
+        image=image,
+        figures=figures,
+        labelled=labelled,
+        label=partial(_label, findings),
     )
 
 
