@@ -17,7 +17,7 @@ from trueprob.estimators.kernels.cache import cache_folder
 NOTICE = "Compiling trueprob's kernels."
 # Importing the estimators themselves would take most of each test's time.
 MODULE = f"""
-import sys, types
+import sys, types, numpy
 sys.modules["trueprob.estimators"] = types.ModuleType("estimators")
 sys.modules["trueprob.estimators"].__path__ = [{str(Path(kernels.__file__).parents[1])!r}]
 from trueprob.estimators.kernels.jit import kernel
@@ -25,6 +25,12 @@ from trueprob.estimators.kernels.jit import kernel
 @kernel
 def double(x):
     return 2 * x
+
+def square(x):
+    return x**2
+
+def ones(count):
+    return numpy.zeros(count) + 1
 
 def report():
     assert double(21) == 42
@@ -92,6 +98,28 @@ def test_a_full_disk_or_a_damaged_file_costs_only_a_compilation(tmp_path):
     index.write_bytes(index.read_bytes()[:40])
     assert outcome(start()) == ("compiled", 0)  # The notice a moment ago speaks for this one too.
     assert list(tmp_path.rglob("*.nbc"))
+
+
+def test_the_last_bits_do_not_depend_on_what_was_compiled_before(tmp_path):
+    square = "sample.kernel(sample.square)(1.5)\n"
+    orthonormalise = """
+import numpy
+from trueprob.estimators.kernels.linear import orthonormalise
+print(orthonormalise(numpy.random.default_rng(0).normal(size=(9, 61)))[0].tolist())"""
+    alone, later = (
+        start(orthonormalise),
+        start(square + orthonormalise, NUMBA_CACHE_DIR=str(tmp_path / "other")),
+    )
+    assert outcome(alone) == outcome(later)
+
+
+def test_a_users_own_compiled_code_works_beside_ours():
+    process = start("""
+import gc, numba
+assert sample.kernel(sample.ones)(3).sum() == 3 and gc.isenabled()
+assert numba.njit(sample.ones, nogil=True, error_model="numpy")(4).sum() == 4
+assert numba.cfunc("int64(int64)")(sample.square).ctypes(3) == 9""")
+    assert outcome(process) == ("compiled", 1)
 
 
 def test_in_jupyter_the_notice_goes_to_the_terminal_and_not_the_notebook(monkeypatch):

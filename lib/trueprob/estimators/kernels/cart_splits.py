@@ -7,7 +7,8 @@ missing ones last. A side is LEFT, RIGHT, or 0 for a row or level that a split c
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import kernel, part
+from trueprob.estimators.kernels.sorting import sort_by
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -17,7 +18,7 @@ LEFT, RIGHT = -1, 1
 _NEGLIGIBLE = 1e-10
 
 
-@kernel
+@part
 def known_rows(values: Floats, rows: Rows) -> Rows:
     """The sorted rows without those at their end that have no value."""
     stop = len(rows)
@@ -54,13 +55,13 @@ def best_split(
     return best
 
 
-@kernel
+@part
 def _term(count: int, size: int) -> float:
     share = count / size
     return size * (share * (1 - share))
 
 
-@kernel
+@part
 def _impurity(low_events: int, low_size: int, events: int, size: int) -> float:
     """The children's Gini impurity. Rounding settles exact ties in R, so terms are added in its order."""
     high_events, high_size = events - low_events, size - low_size
@@ -68,32 +69,41 @@ def _impurity(low_events: int, low_size: int, events: int, size: int) -> float:
     return first_class + _term(low_events, low_size) + _term(high_events, high_size)
 
 
-@kernel
-def _best_prefix(sizes: Integers, events: Integers, minbucket: int) -> tuple[float, int, int]:
-    """The gain of the best cut between ordered groups, how many groups lie below it, and their side."""
-    size, total = sizes.sum(), events.sum()
+@part
+def _best_prefix(sizes: Integers, events: Integers, groups: int, minbucket: int) -> tuple[float, int, int]:
+    """The gain of the best cut between ordered groups, how many groups lie below it, and their side.
+
+    `sizes[k]` and `events[k]` count the first k groups together.
+    """
+    size, total = sizes[groups], events[groups]
     parent = _term(size - total, size) + _term(total, size)
     least, below, side = parent, 0, LEFT
-    low_size = low_events = 0
-    for group in range(len(sizes) - 1):
-        low_size += sizes[group]
-        low_events += events[group]
+    for cut in range(1, groups):
+        low_size, low_events = sizes[cut], events[cut]
         if minbucket <= low_size <= size - minbucket:
             impurity = _impurity(low_events, low_size, total, size)
             if impurity < least:
-                least, below = impurity, group + 1
+                least, below = impurity, cut
                 side = LEFT if low_events * size < total * low_size else RIGHT
     return parent - least, below, side
 
 
-@kernel
+@part
 def midpoint(low: float, high: float) -> float:
     """A cut with `low < cut <= high`, even between neighbouring or huge floats."""
     cut = low / 2 + high / 2
     return cut if cut > low else high
 
 
-@kernel
+@part
+def low_and_high(side: int) -> Sides:
+    """A number's sides, given that of its low values."""
+    sides = np.zeros(2, np.int8)
+    sides[0], sides[1] = side, -side
+    return sides
+
+
+@part
 def _best_cut(values: Floats, events: Integers, rows: Rows, minbucket: int) -> tuple[float, float, Sides]:
     ends, sums = np.empty(len(rows) + 1, np.int64), np.empty(len(rows) + 1, np.int64)
     ends[0] = sums[0] = groups = total = 0
@@ -103,13 +113,12 @@ def _best_cut(values: Floats, events: Integers, rows: Rows, minbucket: int) -> t
         previous = values[rows[position]]
         total += events[rows[position]]
         ends[groups], sums[groups] = position + 1, total
-    sizes, counts = ends[1 : groups + 1] - ends[:groups], sums[1 : groups + 1] - sums[:groups]
-    gain, below, side = _best_prefix(sizes, counts, minbucket)
+    gain, below, side = _best_prefix(ends, sums, groups, minbucket)
     cut = midpoint(values[rows[ends[below] - 1]], values[rows[ends[below]]])
-    return gain, cut, np.array([side, -side], np.int8)
+    return gain, cut, low_and_high(side)
 
 
-@kernel
+@part
 def _best_subset(
     codes: Floats, events: Integers, rows: Rows, levels: int, minbucket: int
 ) -> tuple[float, float, Sides]:
@@ -117,11 +126,18 @@ def _best_subset(
     for row in rows:
         sizes[int(codes[row])] += 1
         counts[int(codes[row])] += events[row]
-    present = np.nonzero(sizes)[0]
-    ranked = present[np.argsort((sizes - counts)[present] / sizes[present], kind="mergesort")]
-    gain, below, side = _best_prefix(sizes[ranked], counts[ranked], minbucket)
+    shares, ranked = np.zeros(levels), np.zeros(levels, np.int64)
+    for level in range(levels):
+        shares[level] = (sizes[level] - counts[level]) / sizes[level] if sizes[level] else np.inf
+    sort_by(shares, ranked, levels)
+    ends, sums, present = np.zeros(levels + 1, np.int64), np.zeros(levels + 1, np.int64), 0
+    while present < levels and sizes[ranked[present]]:
+        ends[present + 1] = ends[present] + sizes[ranked[present]]
+        sums[present + 1] = sums[present] + counts[ranked[present]]
+        present += 1
+    gain, below, side = _best_prefix(ends, sums, present, minbucket)
     sides = np.zeros(levels, np.int8)
-    for rank in range(len(ranked)):
+    for rank in range(present):
         sides[ranked[rank]] = side if rank < below else -side
     return gain, np.nan, sides
 
@@ -139,14 +155,16 @@ def place(values: Floats, cut: float, sides: Sides, rows: Rows, placed: Sides) -
 
 
 @kernel
+def _keep_side(order: Rows, placed: Sides, side: int, kept: Rows) -> None:
+    # Every row is written and only some are kept, which spares a branch that cannot be predicted.
+    filled = 0
+    for row in order:
+        kept[filled] = row
+        filled += placed[row] == side
+
+
 def rows_on_side(order: Rows, placed: Sides, side: int) -> Rows:
     """The child's `order`, which needs no sorting."""
-    size = 0
-    for row in order[0]:
-        size += placed[row] == side
-    # Every row is written and only some are kept, which spares a branch that cannot be predicted.
-    child, filled = np.empty(len(order) * size + 1, np.uint32), 0
-    for row in order.ravel():
-        child[filled] = row
-        filled += placed[row] == side
-    return child[:-1].reshape(len(order), size)
+    kept = np.empty(len(order) * np.count_nonzero(placed[order[0]] == side) + 1, np.uint32)
+    _keep_side(order.ravel(), placed, side, kept)
+    return kept[:-1].reshape(len(order), -1)

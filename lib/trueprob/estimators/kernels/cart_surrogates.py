@@ -10,21 +10,29 @@ from trueprob.estimators.kernels.cart_splits import (
     Rows,
     Sides,
     known_rows,
+    low_and_high,
     midpoint,
 )
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import kernel, part
 
 _MOST_SURROGATES = 5
 
 
-@kernel
 def surrogates(
     values: Floats, level_counts: Integers, order: Rows, primary: int, placed: Sides
 ) -> list[tuple[int, float, Sides]]:
     """The best five that beat sending every row to the larger side, best first, as `best_split` gives one."""
+    found = _imitations(values, level_counts, order, primary, placed)
+    return [split for _, split in sorted(found, key=lambda pair: -pair[0])[:_MOST_SURROGATES]]
+
+
+@kernel
+def _imitations(
+    values: Floats, level_counts: Integers, order: Rows, primary: int, placed: Sides
+) -> list[tuple[int, tuple[int, float, Sides]]]:
     left, right = _side_sizes(order[0], placed)
     larger = LEFT if left > right else RIGHT
-    found, agreements = [], np.zeros(len(values))
+    found = []
     for column in range(len(values)):
         rows = known_rows(values[column], order[column])
         if level_counts[column]:
@@ -33,13 +41,12 @@ def surrogates(
             )
         else:
             agreement, cut, sides = _closest_cut(values[column], rows, placed)
-        found.append((column, cut, sides))
-        agreements[column] = 0 if column == primary else agreement
-    ranked = np.argsort(-agreements, kind="mergesort")[:_MOST_SURROGATES]
-    return [found[column] for column in ranked if agreements[column] > max(left, right)]
+        if column != primary and agreement > max(left, right):
+            found.append((agreement, (column, cut, sides)))
+    return found
 
 
-@kernel
+@part
 def _side_sizes(rows: Rows, placed: Sides) -> tuple[int, int]:
     left = right = 0
     for row in rows:
@@ -48,7 +55,7 @@ def _side_sizes(rows: Rows, placed: Sides) -> tuple[int, int]:
     return left, right
 
 
-@kernel
+@part
 def _closest_cut(values: Floats, rows: Rows, placed: Sides) -> tuple[int, float, Sides]:
     left, right = _side_sizes(rows, placed)
     best, cut, side = 0, 0.0, LEFT
@@ -62,10 +69,10 @@ def _closest_cut(values: Floats, rows: Rows, placed: Sides) -> tuple[int, float,
             if max(if_left, if_right) > best:
                 best, cut = max(if_left, if_right), midpoint(value, following)
                 side = LEFT if if_left >= if_right else RIGHT
-    return best, cut, np.array([side, -side], np.int8)
+    return best, cut, low_and_high(side)
 
 
-@kernel
+@part
 def _closest_subset(
     codes: Floats, rows: Rows, placed: Sides, levels: int, larger: int
 ) -> tuple[int, float, Sides]:

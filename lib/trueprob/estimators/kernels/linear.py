@@ -15,6 +15,7 @@ Slots = NDArray[np.uint32]
 RUN = 96
 
 summing_kernel = compiler(fastmath={"reassoc", "contract"})
+"""It must not use `**`. Numba compiles that once, with or without these flags as its first caller has them."""
 
 
 @kernel
@@ -95,7 +96,7 @@ def _remove_projection(vector: Floats, basis: Floats, first: int, end: int) -> f
             vector[position] -= share * basis[row, position]
     square = 0.0
     for position in range(len(vector)):
-        square += vector[position] ** 2
+        square += vector[position] * vector[position]
     return square
 
 
@@ -117,7 +118,7 @@ def orthonormalise_groups(
         before = 0.0
         for position in range(len(vector)):
             vector[position] = vectors[row, position]
-            before += vector[position] ** 2
+            before += vector[position] * vector[position]
         square = _remove_projection(vector, basis, first, end)
         if square < 0.01 * before:
             # After heavy cancellation one pass leaves rounding error along the earlier rows.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import borrowing_part, kernel, part
 
 Floats = NDArray[np.float64]
 Bytes = NDArray[np.uint8]
@@ -60,12 +60,12 @@ def grow_trees(
     """
     count, depths, _ = tried.shape
     features, cuts = np.zeros((count, depths), np.intp), np.zeros((count, depths), np.uint8)
-    values = np.zeros((count, 2**depths))
+    values = np.zeros((count, 1 << depths))
     for tree in range(count):
         residuals, chance_gain = _residuals(events, weights, log_odds)
         leaves = np.zeros(len(log_odds), np.uint8)
         for depth in range(depths):
-            totals, best = _totals(residuals, leaves, 2**depth), -np.inf
+            totals, best = _totals(residuals, leaves, 1 << depth), -np.inf
             for draw, feature in enumerate(tried[tree, depth]):
                 gains = _gains(table, feature, residuals, leaves, totals)
                 cut = gains.argmax()
@@ -73,13 +73,13 @@ def grow_trees(
                 if gain > best:
                     best, features[tree, depth], cuts[tree, depth] = gain, feature, cut
             _descend(table, features[tree, depth], cuts[tree, depth], leaves)
-        for leaf, total in enumerate(_totals(residuals, leaves, 2**depths)):
+        for leaf, total in enumerate(_totals(residuals, leaves, 1 << depths)):
             values[tree, leaf] = rate * total.real / (total.imag + PENALTY)
         _add_values(values[tree], leaves, log_odds)
     return Trees(features, cuts, values)
 
 
-@kernel
+@part
 def _residuals(events: Floats, weights: Floats, log_odds: Floats) -> tuple[Sums, float]:
     """Also the gain to be expected from halving the rows at random."""
     residuals, squares, variance = np.empty(len(events), np.complex128), 0.0, PENALTY
@@ -87,12 +87,12 @@ def _residuals(events: Floats, weights: Floats, log_odds: Floats) -> tuple[Sums,
         estimate = 1 / (1 + np.exp(-log_odds[row]))
         residual = complex(weights[row] * (events[row] - estimate), weights[row] * estimate * (1 - estimate))
         residuals[row] = residual
-        squares += residual.real**2
+        squares += residual.real * residual.real
         variance += residual.imag
     return residuals, squares / variance
 
 
-@kernel
+@part
 def _totals(residuals: Sums, leaves: Bytes, leaf_count: int) -> Sums:
     totals = np.zeros(leaf_count, np.complex128)
     for row in range(len(residuals)):
@@ -100,7 +100,7 @@ def _totals(residuals: Sums, leaves: Bytes, leaf_count: int) -> Sums:
     return totals
 
 
-@kernel
+@part
 def _gains(table: Binned, feature: int, residuals: Sums, leaves: Bytes, totals: Sums) -> Floats:
     """For each cut, twice the fall in the log loss that a Newton step in every new leaf promises."""
     bins, bin_count, unordered = table.bins[feature], table.bin_counts[feature], table.unordered[feature]
@@ -119,7 +119,7 @@ def _gains(table: Binned, feature: int, residuals: Sums, leaves: Bytes, totals: 
     return gains
 
 
-@kernel
+@borrowing_part
 def _accumulate(sums: Sums) -> None:
     running = 0j
     for position in range(len(sums)):
@@ -127,21 +127,22 @@ def _accumulate(sums: Sums) -> None:
         sums[position] = running
 
 
-@kernel
+@part
 def _gain(left: complex, right: complex) -> float:
     left_variance, right_variance = left.imag + PENALTY, right.imag + PENALTY
     # Over a common denominator, since division is the slowest step.
-    return (left.real**2 * right_variance + right.real**2 * left_variance) / (left_variance * right_variance)
+    numerator = left.real * left.real * right_variance + right.real * right.real * left_variance
+    return numerator / (left_variance * right_variance)
 
 
-@kernel
+@borrowing_part
 def _descend(table: Binned, feature: int, cut: int, leaves: Bytes) -> None:
     bins, unordered = table.bins[feature], table.unordered[feature]
     for row in range(len(leaves)):
         leaves[row] = 2 * leaves[row] + (bins[row] == cut if unordered else bins[row] > cut)
 
 
-@kernel
+@borrowing_part
 def _add_values(values: Floats, leaves: Bytes, log_odds: Floats) -> None:
     for row in range(len(leaves)):
         log_odds[row] += values[leaves[row]]

@@ -8,9 +8,9 @@ packs the column's turn in the draw above the last code on the left, so the lowe
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.lanes import as_bits, as_floats, filled, float_bits, smallest, where
 from trueprob.estimators.kernels.forest.pointers import half_width
+from trueprob.estimators.kernels.jit import inlined
 
 ALL_SUBSETS_LEVELS = 10
 """randomForest tries all subsets of so many declared levels; with more, or in regression, it parts

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.compiling import entry_point, inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import was_found, winner
 from trueprob.estimators.kernels.forest.histograms import count_tracked, subtract_tracked
 from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS, Table, TreeBatch, Work
@@ -28,6 +27,7 @@ from trueprob.estimators.kernels.forest.rules import (
 from trueprob.estimators.kernels.forest.search import search
 from trueprob.estimators.kernels.forest.small_subtrees import grow_small_subtree
 from trueprob.estimators.kernels.forest.tallies import bag_at, draws_and_events
+from trueprob.estimators.kernels.jit import entry_point, inlined, subroutine
 
 _BAG, _ROOT = range(2)  # what a tree's key is asked for
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.lanes import LANES, as_mask, filled, load, store, where
 from trueprob.estimators.kernels.forest.layout import BAND
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, signed
 from trueprob.estimators.kernels.forest.row_cache import band_marks
 from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.jit import inlined
 
 
 @inlined

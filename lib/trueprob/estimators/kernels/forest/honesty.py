@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
 from trueprob.estimators.kernels.forest.layout import VOTE, TreeBatch
 from trueprob.estimators.kernels.forest.leaves import IN_BAG, OutOfBag, find_leaves
 from trueprob.estimators.kernels.forest.rules import CERTAIN, share_score
+from trueprob.estimators.kernels.jit import entry_point, inlined
 
 
 def count_out_of_bag(

@@ -10,12 +10,17 @@ from typing import Any
 from llvmlite import ir
 from llvmlite.binding import llvm_version_info
 from numba import types
-from numba.core.cgutils import alloca_once, get_or_insert_function
+from numba.core.cgutils import get_or_insert_function, make_bytearray
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from trueprob.estimators.kernels.forest.pointers import intrinsic
 
 LANES = 16
+
+HAS_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] and llvm_version_info[0] >= 20
+"""Whether `store_chosen` is fast. Elsewhere it is imitated lane by lane, and `store_parted` serves better."""
+
 _INT32 = ir.IntType(32)
 
 
@@ -37,7 +42,7 @@ _MASK = Lanes(types.boolean)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, picks: Any) -> Any:
-    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, LANES), list(picks)))
+    return builder.shuffle_vector(first, second, ir.VectorType(_INT32, len(picks))(list(picks)))
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, target: Lanes) -> Any:
@@ -229,22 +234,15 @@ def gather(_: Any, pointer: Any, places: Any) -> Any:
     return Lanes(places.dtype)(pointer, places), emit
 
 
-def _compress(context: Any, builder: Any, values: Any, chosen: Any) -> Any:
-    # LLVM's own version is used only where it is one instruction; for 64-bit lanes it crashed (LLVM 22).
-    if "+avx512f" in context.codegen().magic_tuple()[2] and llvm_version_info[0] >= 20:
-        narrow, packed = ir.VectorType(_INT32, LANES), values.type(None)
-        for offset in range(0, values.type.element.width, 32):
-            shift = values.type([offset] * LANES)
-            part = builder.trunc(builder.lshr(values, shift), narrow)
-            part = _call(builder, "experimental.vector.compress", narrow, part, chosen, narrow(None))
-            packed = builder.or_(packed, builder.shl(builder.zext(part, values.type), shift))
-        return packed
-    packed, count = alloca_once(builder, values.type), _INT32(0)
-    items = builder.bitcast(packed, values.type.element.as_pointer())
-    for lane in map(_INT32, range(LANES)):
-        builder.store(builder.extract_element(values, lane), builder.gep(items, [count]))
-        count = builder.add(count, builder.zext(builder.extract_element(chosen, lane), _INT32))
-    return builder.load(packed)
+def _compress(builder: Any, values: Any, chosen: Any) -> Any:
+    # In halves, since on 64-bit lanes it crashed (LLVM 22).
+    narrow, packed = ir.VectorType(_INT32, LANES), values.type(None)
+    for offset in range(0, values.type.element.width, 32):
+        shift = values.type([offset] * LANES)
+        part = builder.trunc(builder.lshr(values, shift), narrow)
+        part = _call(builder, "experimental.vector.compress", narrow, part, chosen, narrow(None))
+        packed = builder.or_(packed, builder.shl(builder.zext(part, values.type), shift))
+    return packed
 
 
 @intrinsic
@@ -254,7 +252,7 @@ def store_chosen(_: Any, pointer: Any, start: Any, lanes: Any, mask: Any) -> Any
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
         # LLVM has one instruction for both steps, but some processors run it very slowly.
         values, chosen = arguments[2:]
-        packed, word = _compress(context, builder, values, chosen), ir.IntType(LANES)
+        packed, word = _compress(builder, values, chosen), ir.IntType(LANES)
         count = builder.zext(builder.ctpop(builder.bitcast(chosen, word)), _INT32)
         front = builder.trunc(builder.sub(builder.shl(_INT32(1), count), _INT32(1)), word)
         address = _address(context, builder, pointer, *arguments[:2])
@@ -269,3 +267,39 @@ def store_chosen(_: Any, pointer: Any, start: Any, lanes: Any, mask: Any) -> Any
         )
 
     return types.void(pointer, types.int64, lanes, mask), emit
+
+
+_ORDERS = bytes(lane for bits in range(256) for lane in sorted(range(8), key=lambda lane: ~bits >> lane & 1))
+"""For each mask of eight lanes: the lanes under it, and then the others."""
+
+
+def _parted(context: Any, builder: Any, values: Any, first: int, bits: Any) -> Any:
+    """Eight of the lanes in that order. For AVX2, LLVM makes one instruction of the loop."""
+    orders = context.insert_unique_const(builder.module, "orders", make_bytearray(_ORDERS))
+    orders = builder.bitcast(orders, ir.VectorType(ir.IntType(8), 8).as_pointer())
+    order = builder.zext(builder.load(builder.gep(orders, [bits]), align=1), ir.VectorType(_INT32, 8))
+    parted = eight = _shuffle(builder, values, values, range(first, first + 8))
+    for lane in map(_INT32, range(8)):
+        value = builder.extract_element(eight, builder.extract_element(order, lane))
+        parted = builder.insert_element(parted, value, lane)
+    return parted
+
+
+@intrinsic
+def store_parted(_: Any, pointer: Any, front: Any, back: Any, lanes: Any, bits: Any) -> Any:
+    """Write the lanes whose bit is set from `front` on, and the others up to `back`.
+
+    The items left between them are spoilt, and must be eight at least.
+    """
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        items, front, back, values, bits = arguments
+        for first in (0, 8):
+            own = builder.and_(builder.lshr(bits, bits.type(first)), bits.type(255))
+            parted, back = _parted(context, builder, values, first, own), builder.sub(back, back.type(8))
+            for place in (front, back):
+                address = builder.bitcast(builder.gep(items, [place]), parted.type.as_pointer())
+                builder.store(parted, address, align=1)
+            front, back = (builder.add(place, builder.ctpop(own)) for place in (front, back))
+
+    return types.void(pointer, types.int64, types.int64, lanes, types.int64), emit

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
 from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, load, store
 from trueprob.estimators.kernels.forest.layout import TreeBatch
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, lowest_bit, prefetch
@@ -24,6 +23,7 @@ from trueprob.estimators.kernels.forest.row_sets import (
     rows_by_block,
 )
 from trueprob.estimators.kernels.forest.rules import COLUMN, LINK_FIELDS, NO_COLUMN
+from trueprob.estimators.kernels.jit import entry_point, inlined
 
 IN_BAG = -1
 """The place of a row that was kept from a tree because the tree had drawn it."""

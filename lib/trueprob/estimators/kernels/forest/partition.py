@@ -5,9 +5,9 @@ The left side fills the target from its start and the right side from its end, s
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import ABSENT
 from trueprob.estimators.kernels.forest.lanes import (
+    HAS_AVX512,
     LANES,
     as_bits,
     as_mask,
@@ -16,6 +16,7 @@ from trueprob.estimators.kernels.forest.lanes import (
     load,
     smallest,
     store_chosen,
+    store_parted,
     where,
 )
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
@@ -23,10 +24,11 @@ from trueprob.estimators.kernels.forest.pointers import advance, count_bits, hal
 from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import LISTED, between_rows, falls_left, mask_rule
 from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.jit import inlined, subroutine
 
 
 @inlined
-def _move(bag: Bag, start: int, goes_left: int, target: Bag, left_size: int) -> int:
+def _move_exactly(bag: Bag, start: int, goes_left: int, target: Bag, left_size: int) -> int:
     """Move the rows from `start` on, given a bit for each. Returns the size of the left side so far."""
     inside = _inside(bag, start)
     left, right = goes_left & inside, ~goes_left & inside
@@ -37,6 +39,25 @@ def _move(bag: Bag, start: int, goes_left: int, target: Bag, left_size: int) -> 
     store_chosen(target.rows, right_start, rows, as_mask(right))
     store_chosen(target.tallies, right_start, tallies, as_mask(right))
     return left_size + count_bits(left)
+
+
+@inlined
+def _move_with_room(bag: Bag, start: int, goes_left: int, target: Bag, left_size: int) -> int:
+    """The same by `store_parted`, until the sides are about to meet; then row by row."""
+    waiting = bag.size - start
+    if waiting >= LANES + 8:
+        store_parted(target.rows, left_size, left_size + waiting, load(bag.rows, start), goes_left)
+        store_parted(target.tallies, left_size, left_size + waiting, load(bag.tallies, start), goes_left)
+        return left_size + count_bits(goes_left)
+    for position in range(start, start + min(waiting, LANES)):
+        place = left_size + (bag.size - 1 - position) * (~goes_left & 1)
+        target.rows[place], target.tallies[place] = bag.rows[position], bag.tallies[position]
+        left_size += goes_left & 1
+        goes_left >>= 1
+    return left_size
+
+
+_move = _move_exactly if HAS_AVX512 else _move_with_room
 
 
 @inlined

@@ -18,11 +18,26 @@ signed: Any = np.int64
 """The cast for items of unsigned arrays, since Numba makes a float of a variable that holds both kinds."""
 
 
+class _Record(types.NamedTuple):
+    """A named tuple that is passed whole. Numba would take it apart at each call, which compiles slowly."""
+
+
+@extending.register_model(_Record)
+class _RecordModel(extending.models.TupleModel):
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, _: Any, value: Any) -> Any:
+        return value
+
+    from_argument = as_argument
+
+
 @intrinsic
 def as_pointers(_: Any, record: Any) -> Any:
     """The same named tuple, with each of its contiguous arrays replaced by a pointer to the first item."""
     kinds = [types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind for kind in record]
-    result = types.BaseTuple.from_types(kinds, record.instance_class)
+    result = _Record(kinds, record.instance_class)
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         fields = [builder.extract_value(arguments[0], position) for position in range(len(record))]

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
 from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, as_mask, filled, load, store, where
 from trueprob.estimators.kernels.forest.layout import TreeBatch
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, prefetch, signed
@@ -18,6 +17,7 @@ from trueprob.estimators.kernels.forest.row_sets import (
     rows_by_block,
 )
 from trueprob.estimators.kernels.forest.rules import COLUMN, LINK_FIELDS, is_event_leaf
+from trueprob.estimators.kernels.jit import entry_point, inlined
 
 WIDEST = BLOCK_ROWS + 1  # the sets at one depth share no row, and one more is written before it is tested
 

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
-from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, load, positions, store_chosen
-from trueprob.estimators.kernels.forest.pointers import advance, count_bits, signed
+from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.jit import inlined, subroutine
 
 # What a node's key is asked for. Column draws count upwards, so a new purpose takes a negative number.
 LEFT_CHILD, RIGHT_CHILD, TIED_VOTE, FIRST_COLUMN = range(4)
@@ -53,12 +52,8 @@ def draw_bootstrap(table: Any, work: Any, key: int) -> tuple[int, int]:
         counts[signed(picks[turn]) if table.bootstrap else turn] += 1
     size = total = 0
     for row in range(table.row_count):
-        counts[row] *= table.single_draws[row]
-        total += signed(counts[row])
-    for start in range(0, table.row_count, LANES):
-        rows, tallies = positions(work.rows) + start, load(counts, start)
-        drawn = (tallies > 0) & (rows <= table.row_count - 1)
-        store_chosen(work.rows, size, rows, drawn)
-        store_chosen(work.tallies, size, tallies, drawn)
-        size += count_bits(as_bits(drawn))
+        tally = signed(counts[row] * table.single_draws[row])
+        work.rows[size], work.tallies[size] = row, tally  # The next row overwrites one that was not drawn.
+        size += tally > 0
+        total += tally
     return size, total

@@ -6,11 +6,11 @@ node that has become small enough are copied side by side, and its whole subtree
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.lanes import LANES
 from trueprob.estimators.kernels.forest.layout import BAND
 from trueprob.estimators.kernels.forest.pointers import advance
 from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.jit import inlined
 
 
 @inlined

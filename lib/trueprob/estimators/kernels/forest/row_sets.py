@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.forest.compiling import entry_point, inlined
 from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, filled, load, positions, store, where
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, count_bits, lowest_bit, signed
+from trueprob.estimators.kernels.jit import entry_point, inlined
 
 BLOCK_ROWS = 64 * LANES
 

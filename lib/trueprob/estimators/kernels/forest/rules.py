@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import ABSENT, ALL_SUBSETS_LEVELS
 from trueprob.estimators.kernels.forest.layout import LAPLACE, VOTE
 from trueprob.estimators.kernels.forest.pointers import advance, signed
 from trueprob.estimators.kernels.forest.random_draws import TIED_VOTE, draw_below
 from trueprob.estimators.kernels.forest.tallies import draws_and_events
+from trueprob.estimators.kernels.jit import inlined, subroutine
 
 SPLITS, LISTED = range(2)  # the entries of `TreeBatch.used`
 LINK_FIELDS, COLUMN = 3, 2

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import numba
-
-from trueprob.estimators.kernels.forest.compiling import inlined, subroutine
 from trueprob.estimators.kernels.forest.gini import keep_better, no_cut, share_keys
 from trueprob.estimators.kernels.forest.histograms import count_column, renumber_and_count
 from trueprob.estimators.kernels.forest.lanes import (
@@ -21,6 +18,8 @@ from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
 from trueprob.estimators.kernels.forest.pointers import advance, signed
 from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.jit import inlined, subroutine
+from trueprob.estimators.kernels.sorting import sort_by
 
 SPARSE = 3
 """A column is renumbered once it has this many codes for each row of the node."""
@@ -108,16 +107,11 @@ def _sum_below_by_pairs(histogram: Any, keys: Any, span: int, below: Any) -> Non
 @subroutine
 def _sum_below_by_sorting(histogram: Any, keys: Any, span: int, order: Any, below: Any) -> None:
     store(below, (span - 1) // LANES * LANES, 0)
-    for level in range(span):
-        order[level] = (signed(keys[level]) << 32) | level
-    numba.carray(order, span).sort()
-    rest = 0
-    for level in range(span):
-        rest += signed(histogram[level])
-    key, through_key = -1, 0
-    for position in range(span - 1, -1, -1):
-        if order[position] >> 32 != key:
-            key, through_key = order[position] >> 32, rest
-        level = order[position] & 0xFFFFFFFF
-        below[level] = through_key
-        rest -= signed(histogram[level])
+    sort_by(keys, order, span)
+    total = 0
+    for position in range(span):
+        total += signed(histogram[order[position]])
+        below[order[position]] = total
+    for position in range(span - 1, 0, -1):
+        if keys[order[position - 1]] == keys[order[position]]:
+            below[order[position - 1]] = below[order[position]]

@@ -6,7 +6,6 @@ very ones that `search` and `partition` would give.
 
 from typing import Any
 
-from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.gini import keep_better, no_cut, share_keys, was_found, winner
 from trueprob.estimators.kernels.forest.lanes import (
     LANES,
@@ -24,6 +23,7 @@ from trueprob.estimators.kernels.forest.random_draws import LEFT_CHILD, derive, 
 from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import add_split, between_rows, leaf_link, mask_rule, may_split
 from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.jit import inlined
 
 
 @inlined

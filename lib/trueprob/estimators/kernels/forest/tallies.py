@@ -6,8 +6,8 @@ addition sums both.
 
 from typing import Any, NamedTuple
 
-from trueprob.estimators.kernels.forest.compiling import inlined
 from trueprob.estimators.kernels.forest.pointers import advance, half_width
+from trueprob.estimators.kernels.jit import inlined
 
 
 class Bag(NamedTuple):

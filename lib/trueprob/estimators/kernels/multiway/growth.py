@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import borrowing_part, kernel, part
 from trueprob.estimators.kernels.multiway.gain import MINIMUM, choose_column, score_columns
 from trueprob.estimators.kernels.multiway.nodes import (
     TOLERANCE,
@@ -13,7 +13,6 @@ from trueprob.estimators.kernels.multiway.nodes import (
     Nodes,
     as_index,
     attach,
-    borrowing_kernel,
     enlarged,
     new_tree,
     partition,
@@ -57,7 +56,7 @@ def grow_by_gain(
     return nodes[:size]
 
 
-@kernel
+@part
 def _values_in_training(table: Ranked, cases: Cases) -> NDArray[np.uint8]:
     """Which distinct values the cases hold: a bootstrap sample lacks some."""
     present = np.zeros(len(table.distinct), np.uint8)
@@ -67,7 +66,7 @@ def _values_in_training(table: Ranked, cases: Cases) -> NDArray[np.uint8]:
     return present
 
 
-@borrowing_kernel
+@borrowing_part
 def _largest_value_up_to(table: Ranked, present: NDArray[np.uint8], column: int, limit: float) -> float:
     position = last_up_to(table.distinct, table.starts, column, limit)
     while not present[position]:
@@ -121,7 +120,7 @@ def grow_at_random(
     return nodes[:size]
 
 
-@kernel
+@part
 def _draw_test(
     columns: Floats,
     level_counts: Integers,
@@ -150,7 +149,7 @@ def _draw_test(
     return -1, np.nan
 
 
-@borrowing_kernel
+@borrowing_part
 def _any_level(values: Floats, cases: Cases) -> bool:
     for case in cases:  # noqa: SIM110 (Numba has no generator expressions)
         if values[case["row"]] >= 0:
@@ -158,7 +157,7 @@ def _any_level(values: Floats, cases: Cases) -> bool:
     return False
 
 
-@borrowing_kernel
+@borrowing_part
 def _known_range(values: Floats, cases: Cases) -> tuple[float, float]:
     lowest, highest = np.inf, -np.inf
     for case in cases:
@@ -168,7 +167,7 @@ def _known_range(values: Floats, cases: Cases) -> tuple[float, float]:
     return lowest, highest
 
 
-@borrowing_kernel
+@borrowing_part
 def _draw_known_value(values: Floats, cases: Cases, uniform: float) -> float:
     """The value of one case, drawn by weight among those where it is known."""
     remaining = 0.0

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import borrowing_part, kernel, part
 from trueprob.estimators.kernels.multiway.nodes import (
     MISSING,
     TOLERANCE,
     Floats,
     Nodes,
     as_index,
-    borrowing_kernel,
     branch_of,
 )
 
@@ -38,7 +37,7 @@ def leaf_estimates(nodes: Nodes, laplace: bool, empty_as_parent: bool) -> Floats
     return estimates
 
 
-@borrowing_kernel
+@borrowing_part
 def _training_share(nodes: Nodes, parent: int, child: int) -> float:
     weight = nodes[child]["others"] + nodes[child]["events"]
     return weight / (nodes[parent]["others"] + nodes[parent]["events"])
@@ -106,7 +105,7 @@ def from_all_leaves(
     return total
 
 
-@kernel
+@part
 def _branch_interval(threshold: float, branch: int) -> tuple[float, float]:
     """The values that take a branch: above the first number, up to the second."""
     if np.isnan(threshold):
@@ -114,7 +113,7 @@ def _branch_interval(threshold: float, branch: int) -> tuple[float, float]:
     return (threshold, np.inf) if branch else (-np.inf, threshold)
 
 
-@borrowing_kernel
+@borrowing_part
 def _pass_down(
     weights: Floats, values: Floats, low: float, high: float, outside: float, missing: float, passed: Floats
 ) -> None:
@@ -123,7 +122,7 @@ def _pass_down(
         passed[row] = weights[row] * (missing if np.isnan(values[row]) else factor)
 
 
-@borrowing_kernel
+@borrowing_part
 def _add_leaf(weights: Floats, estimate: float, total: Floats, norm: Floats) -> None:
     for row in range(len(weights)):
         total[row] += weights[row] * estimate

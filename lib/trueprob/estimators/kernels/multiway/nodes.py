@@ -6,11 +6,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.jit import compiler, kernel
+from trueprob.estimators.kernels.jit import borrowing_part, kernel, part
 
-# For functions that allocate nothing: counting references to their arrays would cost more than their work.
-borrowing_kernel = compiler(_nrt=False)
-# Numba compiles a function anew for each kind of integer that it is given, literals included.
+# Numba compiles a function anew for each kind of integer that it is given.
 as_index = cast(Callable[[Any], int], np.int64)
 
 NODE = np.dtype(
@@ -46,14 +44,14 @@ def weighted_cases(events: Integers, weights: NDArray[np.number]) -> Cases:
     return cases
 
 
-@kernel
+@part
 def branch_of(value: float, threshold: float) -> int:
     if np.isnan(value):
         return MISSING
     return int(value) if np.isnan(threshold) else int(value > threshold)
 
 
-@kernel
+@part
 def new_tree(cases: Cases) -> Nodes:
     """Room for a tree, with the root counted."""
     nodes = np.empty(64, NODE)
@@ -66,7 +64,7 @@ def new_tree(cases: Cases) -> Nodes:
     return nodes
 
 
-@kernel
+@part
 def partition(
     values: Floats, threshold: float, branches: int, cases: Cases
 ) -> tuple[Cases, Integers, Floats]:
@@ -113,7 +111,7 @@ def partition(
     return by_branch, bounds, counts
 
 
-@kernel
+@part
 def enlarged(nodes: Nodes, needed: int) -> Nodes:
     larger = np.empty(2 * needed, NODE)
     for index in range(len(nodes)):
@@ -121,7 +119,7 @@ def enlarged(nodes: Nodes, needed: int) -> Nodes:
     return larger
 
 
-@borrowing_kernel
+@borrowing_part
 def attach(nodes: Nodes, size: int, index: int, column: int, threshold: float, counts: Floats) -> None:
     """Give node `index` a test, and a leaf for each row of `counts` from position `size` on."""
     node = nodes[index]

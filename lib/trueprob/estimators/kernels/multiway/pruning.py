@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trueprob.estimators.kernels.jit import kernel
+from trueprob.estimators.kernels.jit import kernel, part
 from trueprob.estimators.kernels.multiway.nodes import TOLERANCE, Cases, Floats, Nodes, as_index, partition
 
 _CONFIDENCE = 0.25
@@ -38,7 +38,7 @@ def leaf_charge(others: float, events: float, like_j48: bool) -> float:
     return errors + at_zero + errors * (_extra_errors(weight, 1.0, like_j48) - at_zero)
 
 
-@kernel
+@part
 def _extra_errors(weight: float, errors: float, like_j48: bool) -> float:
     corrected = errors + 0.5
     if corrected >= weight:
@@ -48,7 +48,7 @@ def _extra_errors(weight: float, errors: float, like_j48: bool) -> float:
     return weight * (corrected + z * z / 2 + spread) / (weight + z * z) - errors
 
 
-@kernel
+@part
 def _charge_if_raised(nodes: Nodes, top: int, columns: Floats, cases: Cases, like_j48: bool) -> float:
     """The charge of the subtree at the inner node `top`, were these cases sent through it."""
     charge = 0.0
@@ -68,7 +68,7 @@ def _charge_if_raised(nodes: Nodes, top: int, columns: Floats, cases: Cases, lik
     return charge
 
 
-@kernel
+@part
 def _heaviest_child(nodes: Nodes, index: int) -> int:
     heaviest, most = 0, 0.0
     for child in range(nodes[index]["first_child"], nodes[index]["first_child"] + nodes[index]["branches"]):

@@ -6,7 +6,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.multiway.nodes import Cases, Floats, Integers, as_index, borrowing_kernel
+from trueprob.estimators.kernels.jit import borrowing_kernel, borrowing_part
+from trueprob.estimators.kernels.multiway.nodes import Cases, Floats, Integers, as_index
 
 
 class Ranked(NamedTuple):
@@ -66,7 +67,7 @@ def _list_distinct(
         starts[column + 1] = start + rank + 1
 
 
-@borrowing_kernel
+@borrowing_part
 def last_up_to(distinct: Floats, starts: NDArray[np.uint32], column: int, limit: float) -> int:
     """The position in `distinct` of the column's largest value that is at most `limit`."""
     low = as_index(starts[column]) + 1
@@ -97,7 +98,7 @@ def _look_up_ranks(
                 ranks[row, column] = last_up_to(distinct, starts, column, value) - starts[column]
 
 
-@borrowing_kernel
+@borrowing_part
 def add_cases(table: Ranked, tally: Tally, cases: Cases) -> None:
     for case in cases:
         row, event, weight = np.uint32(case["row"]), np.uint32(case["event"]), case["weight"]
@@ -108,7 +109,7 @@ def add_cases(table: Ranked, tally: Tally, cases: Cases) -> None:
             tally.occupied[word] |= np.uint64(1) << (rank & np.uint64(63))
 
 
-@borrowing_kernel
+@borrowing_part
 def read_column(table: Ranked, tally: Tally, column: int) -> int:
     """Move a column's known values to `tally.ranks` and `tally.counts`, in order; return how many."""
     found = 0
