@@ -6,14 +6,18 @@ import signal
 import stat
 import subprocess
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from processes import descendants, ending, is_gone, started, wait_until
 from toys import Toy
 from trueprob.errors import BuildFailed, build_error
+from trueprob.runs import runner
 from trueprob.runs.files import replacing, scratch_folder
 from trueprob.runs.runner import obtain
 from trueprob.runs.store import Store, open_workspace
+from trueprob.runs.workers import compute_blocks
 
 # Every command computes through `obtain`. This one does nothing else, and so starts in a moment.
 TOY = """
@@ -208,3 +212,31 @@ def test_a_killed_build_leaves_no_kernel_and_the_next_clears_its_folders(tmp_pat
         assert len(list(out.glob("stage-*"))) == folders_left
     assert status == 143 and is_interrupted(lines), lines
     assert (out / "index.html").read_text(encoding="utf-8") == "earlier"
+
+
+def test_a_stopped_audit_resumes_on_the_same_rows_only_and_then_clears_up(command, tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"x": random.random(60), "kind": random.choice(["a", "b"], 60), "y": [0, 1] * 30})
+    table.to_csv(tmp_path / "same.csv", index=False)
+    table.assign(x=table.x.where(table.index > 0, 0.5)).to_csv(tmp_path / "edited.csv", index=False)
+    options = ("--target", "y", "--out", tmp_path / "out", "--replicates", 1, "--jobs", 1)
+    stop_at_once = """
+from trueprob.runs.blocks import Block
+save, Block.save = Block.save, lambda *arguments: (save(*arguments), signal.raise_signal(signal.SIGTERM))
+"""
+    with started("audit", tmp_path / "same.csv", *options, before=stop_at_once) as process:
+        status, lines = ending(process)
+    assert status == 143 and is_interrupted(lines), lines
+
+    asked = []
+
+    def counting(work, **options):
+        asked.append(len(work))
+        if len(asked) == 1:
+            raise KeyboardInterrupt
+        return compute_blocks(work, **options)
+
+    monkeypatch.setattr(runner, "compute_blocks", counting)
+    assert [command("audit", tmp_path / name, *options)[0] for name in ("edited.csv", "same.csv")] == [130, 0]
+    assert asked == [7, 6]  # Five folds and two truths.
+    assert not (tmp_path / "out" / ".unfinished").exists()

@@ -56,7 +56,7 @@ def test_the_call_recommends_logistic_regression_where_it_is_true(result, table)
 def test_the_command_writes_what_the_call_found_and_nothing_else(
     result, table, read, command, tmp_path, monkeypatch
 ):
-    def as_fitted_before(prepared, validation, models, *options):
+    def as_fitted_before(prepared, validation, models, *options, unfinished):
         pd.testing.assert_frame_equal(prepared.data.X, read(table).data.X)
         assert (list(prepared.events), options) == (list(table.churn == "yes"), (1, 4, 1))
         return result.findings.results

@@ -13,6 +13,7 @@ from trueprob.report.page import inert
 from trueprob.runs.files import replacing
 
 SUMMARY, INTERVALS, PREDICTIONS, REPORT = "summary.csv", "intervals.csv", "predictions.csv", "report.html"
+UNFINISHED = ".unfinished"
 
 
 def require_writable(paths: list[Path], inputs: Iterable[Path]) -> None:

@@ -1,5 +1,6 @@
 """`audit`: from a table to a verdict, a report and a model."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -8,6 +9,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -35,12 +37,13 @@ from trueprob.auditing.screening import Screening
 from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, fold_trials, truth_trials
 from trueprob.auditing.validation import Validation
 from trueprob.errors import InputError, require_whole
+from trueprob.experiments.fingerprints import fingerprint
 from trueprob.experiments.models import Model
 from trueprob.measures.accuracy import CLIP
 from trueprob.runs import Result
 from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import obtain
-from trueprob.runs.store import Store, Workspace
+from trueprob.runs.store import Workspace
 from trueprob.studies import DEFAULT_SEED
 from trueprob.studies.simulation import simulate
 
@@ -185,12 +188,15 @@ def audit(
         tell(line)
 
     findings, model = Findings(account, validation), None
+    unfinished = None if out is None else Path(out).expanduser() / outputs.UNFINISHED
     if account.predictors:
         run = {name: one for name, one in candidates.items() if weights is None or takes_weights(one)}
         if target is None and not choices and all(one is None for one in (models, test, prevalence)):
             results = simulate(STUDY, datasets=str(table), replicates=replicates, seed=seed, jobs=jobs)
         else:
-            results = _compute(prepared, validation, run, replicates or REPLICATES, seed, jobs)
+            results = _compute(
+                prepared, validation, run, replicates or REPLICATES, seed, jobs, unfinished=unfinished
+            )
         independent = group is None and counts is None
         screening = Screening.of(
             prepared.encoded, prepared.events, prepared.column_aucs, independent=independent
@@ -234,8 +240,9 @@ def audit(
     result = Audit(findings, new, model.probabilities(new) if model and new else None, inputs, model, record)
     for line in report.verdict(findings):
         tell(line)
-    if out is not None:
-        result.write(out, tell)
+    if unfinished:
+        result.write(unfinished.parent, tell)
+        shutil.rmtree(unfinished, ignore_errors=True)
     return result
 
 
@@ -274,15 +281,19 @@ def _compute(
     replicates: int,
     seed: int,
     jobs: int | None,
+    *,
+    unfinished: Path | None,
 ) -> list[Result]:
-    """Estimates pass through a store that lasts as long as this call, so nothing of the table is kept."""
+    """Estimates pass through a temporary store, or wait in `unfinished` for a run on the very same rows."""
     rows = validation.rows
     folds = fold_trials(lambda: rows, seed, None, models, len(rows.splits(seed, 0)))
     # The past and the future cannot be dealt again.
     wanted = dict.fromkeys(folds, replicates if rows.later is None else 1)
     wanted |= dict.fromkeys(truth_trials(lambda: prepared, seed), replicates)
     with scratch_folder() as folder, threadpool_limits(1):
-        return obtain(wanted, Workspace(Store(folder), Store(folder), folder), jobs=jobs)
+        if unfinished:
+            folder = unfinished / joblib.hash((rows, prepared.encoded, prepared.events, fingerprint(models)))
+        return obtain(wanted, Workspace.within(folder), jobs=jobs, repair=True)
 
 
 def _writable(out: str | Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:

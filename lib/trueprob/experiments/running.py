@@ -75,7 +75,7 @@ def experiment(
     kept = [trial for _, trial, built_in in trials if built_in or store]
     found = {trial: first for trial in kept if (first := _first_stored(trial, replicates, workspace))}
     with scratch_folder() as folder:
-        passing = Workspace(Store(folder), Store(folder), folder)
+        passing = Workspace.within(folder)
         own = [trial for _, trial, _ in trials if trial not in kept]
         # The reader's own come first, since they are the likelier to be refused.
         for place, group in ((passing, own), (workspace, [trial for trial in kept if trial not in found])):

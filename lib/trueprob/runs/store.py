@@ -65,6 +65,11 @@ class Workspace:
     writable: Store
     blocks: Path
 
+    @classmethod
+    def within(cls, folder: Path) -> Self:
+        """One that reads and writes this folder alone."""
+        return cls(Store(folder), Store(folder), folder / "blocks")
+
     def holds(self, key: Key, replicates: int) -> bool:
         return any(store.path(key, replicates).is_file() for store in (self.reference, self.writable))
 
