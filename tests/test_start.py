@@ -32,6 +32,20 @@ show()
     assert printed_by(program).splitlines() == ["[]", "['numpy']"]
 
 
+def test_help_and_errors_in_arguments_load_no_numerical_library():
+    program = """
+import contextlib, io, sys
+from trueprob.cli import commands, main
+wrong = ["audit f.csv", "predict", "simulate nonsense", "simulate thesis --jobs 0", "benchmark absent.py:x"]
+for line in ["--help", *(f"{name} --help" for name in commands.commands), *wrong]:
+    sys.argv[1:] = line.split()
+    with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()):
+        main()
+    assert "numpy" not in sys.modules, line
+"""
+    printed_by(program)
+
+
 def test_the_public_names_are_listed_and_pickle():
     assert {"experiment", "audit", "estimators"} <= set(dir(trueprob))
     assert "experiment" in trueprob.__all__

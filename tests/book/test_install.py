@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from trueprob import load_dataset
@@ -28,46 +30,75 @@ def files_of(package):
     return {path: path.stat().st_mtime_ns for path in package.rglob("*") if path.is_file()}
 
 
-@pytest.fixture(params=["wheel", "git"])
-def requirement(request, tmp_path):
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def environment(request, tmp_path_factory):
     """The git address gives the last commit; the wheel is built from the files as they are."""
-    if request.param == "git":
-        return f"git+{project_path().as_uri()}"
-    uv("build", "--wheel", "--out-dir", tmp_path)
-    return next(tmp_path.glob("*.whl"))
-
-
-def test_book_chapter_and_audit_work_offline_and_leave_the_package_alone(requirement, tmp_path):
-    environment, folder, pins = tmp_path / "environment", tmp_path / "folder", tmp_path / "pins.txt"
+    place = tmp_path_factory.mktemp(request.param)
+    environment, pins = place / "environment", place / "pins.txt"
+    requirement = f"git+{project_path().as_uri()}"
+    if request.param == "wheel":
+        uv("build", "--wheel", "--out-dir", place)
+        (requirement,) = place.glob("*.whl")
     uv("export", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes", "--output-file", pins)
-    uv("venv", "--python", sys.executable, environment)
-    uv("pip", "install", "--compile-bytecode", "--python", environment, "--constraint", pins, requirement)
+    uv("venv", "--python", os.environ.get("UV_PYTHON", sys.executable), environment)
+    uv("pip", "install", "--python", environment, "--constraint", pins, requirement)
     (package,) = environment.glob("lib/*/site-packages/trueprob")
     installed = files_of(package)
-    folder.mkdir()
-    german = load_dataset("german")
-    german.X.assign(bad=german.y).head(300).to_csv(folder / "loans.csv", index=False)
-    variables = {
-        name: value for name, value in os.environ.items() if not name.startswith(("TRUEPROB", "PYTHON"))
-    }
-    variables |= {"TRUEPROB_OFFLINE": "1", "XDG_CACHE_HOME": str(tmp_path / "cache")}
-
-    def trueprob(arguments):
-        printed = run(environment / "bin" / "trueprob", *arguments.split(), cwd=folder, env=variables)
-        return printed.splitlines()[-1]
-
-    def page(path):
-        return (folder / path).read_text(encoding="utf-8")
-
-    assert "read from stored results" in page(trueprob("book --out site"))
-    assert re.search(r"Version [\d.]+, commit [0-9a-f]{12}", page("site/replication/package.html"))
-    (notebook,) = folder.glob("site/_downloads/*/german.ipynb")
-    run(environment / "bin" / "papermill", notebook, "german.ipynb", cwd=folder, env=variables)
-    assert "TRUEPROB_DATA" in page("site/manual/data.html")
-    assert "computed now: 2 replicates, seed 7" in page(
-        trueprob("chapter curves -p dataset pima -p replicates 2 -p seed 7")
-    )
-    trueprob("audit loans.csv --target bad --replicates 2 --out report")
-    assert "data:image/png" in page("report/report.html")
-    assert files_of(package) == installed
+    yield environment
+    afterwards = files_of(package)
     shutil.rmtree(environment)  # A gigabyte, which pytest would keep.
+    assert afterwards == installed
+
+
+@pytest.fixture
+def shell(environment, tmp_path, monkeypatch):
+    """Run a line in an empty folder, offline, and return the last line that it prints."""
+    monkeypatch.chdir(tmp_path)
+    ours = ("TRUEPROB", "PYTHON", "NUMBA")
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    variables |= {
+        "TRUEPROB_OFFLINE": "1",
+        "XDG_CACHE_HOME": str(environment.parent / "cache"),
+        "PYTHONPYCACHEPREFIX": str(environment / "bytecode"),  # Not into the package, which is watched.
+    }
+
+    def last_line(line):
+        program, *arguments = line.split()
+        return run(environment / "bin" / program, *arguments, env=variables).strip().rpartition("\n")[2]
+
+    return last_line
+
+
+def text(path):
+    return Path(path).read_text(encoding="utf-8")
+
+
+def test_book(shell):
+    assert "read from stored results" in text(shell("trueprob book --out site"))
+    assert re.search(r"Version [\d.]+, commit [0-9a-f]{12}", text("site/replication/package.html"))
+    assert "TRUEPROB_DATA" in text("site/manual/data.html")
+    (notebook,) = Path().glob("site/_downloads/*/german.ipynb")
+    shell(f"papermill {notebook} german.ipynb")
+
+
+def test_chapter(shell):
+    page = shell("trueprob chapter curves -p dataset pima -p replicates 2 -p seed 7")
+    assert "computed now: 2 replicates, seed 7" in text(page)
+
+
+def test_audit_and_predict(shell):
+    german = load_dataset("german")
+    german.X.assign(bad=german.y).head(300).to_csv("loans.csv", index=False)
+    german.X.tail(20).to_csv("new.csv", index=False)
+    shell("trueprob audit loans.csv --target bad --replicates 1 --out report")
+    assert "data:image/png" in text("report/report.html")
+    probability = pd.read_csv(shell("trueprob predict report new.csv")).probability
+    assert probability.between(0, 1).sum() == probability.nunique() == 20
+
+
+def test_benchmark(shell):
+    Path("mine.py").write_text("from sklearn.naive_bayes import GaussianNB\nbayes = GaussianNB()", "utf-8")
+    shell("trueprob benchmark mine.py:bayes --replicates 1 --out board")
+    board = pd.read_csv("board/leaderboard.csv", index_col="model")
+    assert board.rmse_ratio["bayes"] > board.rmse_ratio["stack"]
+    assert "data:image/png" in text("board/report.html")

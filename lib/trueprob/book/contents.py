@@ -9,25 +9,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jupytext
 import yaml
-from nbformat import NotebookNode
 
 from trueprob.errors import InputError, require_known
 from trueprob.paths import project_path
 from trueprob.runs.store import STORE_VARIABLE, committed_store, open_workspace
 
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
 OWN = "own"
 """The folder of the book in which a reader's own chapter is rendered."""
 
 
-def tags(cell: NotebookNode) -> set[str]:
+def tags(cell: "NotebookNode") -> set[str]:
     return set(cell.metadata.get("tags", ()))
 
 
-def assignments(cell: NotebookNode) -> dict[str, ast.expr]:
+def assignments(cell: "NotebookNode") -> dict[str, ast.expr]:
     """The value that each line of a parameter cell gives to a name."""
     lines = ast.parse(cell.source).body if "parameters" in tags(cell) else []
     return {ast.unparse(line.targets[0]): line.value for line in lines if isinstance(line, ast.Assign)}
@@ -50,7 +51,9 @@ class Chapter:
             return self.source.relative_to(project_path("chapters")).with_suffix("").as_posix()
         return f"{OWN}/" + re.sub(r"\W+", "-", self.name)
 
-    def notebook(self) -> NotebookNode:
+    def notebook(self) -> "NotebookNode":
+        import jupytext  # Slow, and a misspelt chapter should be told at once.
+
         return jupytext.read(self.source, fmt="py:percent" if self.source.suffix == ".py" else None)
 
     @cached_property

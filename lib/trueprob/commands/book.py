@@ -45,7 +45,6 @@ def chapter(
 ) -> None:
     """Re-execute one chapter with your parameters and render it. NAME may be the path of your own."""
     from trueprob.book.contents import chapters, page_of
-    from trueprob.book.site import build_chapter
 
     if listing:
         for found in chapters().values():
@@ -56,6 +55,9 @@ def chapter(
         raise InputError(f"Name a chapter; choose from: {', '.join(chapters())}.")
     _pass_to_chapters(store, jobs)
     page = page_of(name, {key: _parameter_value(value) for key, value in pairs})
+
+    from trueprob.book.site import build_chapter
+
     click.echo(build_chapter(page, out or output_path("chapters", page.chapter.name)))
 
 
