@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 
-from trueprob.auditing import report, truths
+from trueprob.auditing import report, trials, truths
 from trueprob.auditing.candidates import COMPARED
 from trueprob.auditing.findings import Findings
 from trueprob.auditing.screening import LEAK_AUC, Screening, repeated_rows, single_column_aucs
@@ -147,6 +147,15 @@ def test_all_models_survive_simulated_outcomes_with_almost_no_events(events, cle
     assert (
         fits["boosting"].estimator.get_params() | {"random_state": 0} == Boosting(random_state=0).get_params()
     )
+
+
+def test_sparing_zhangs_separability_leaves_the_estimates_alone(clean, read, monkeypatch):
+    task = fold_trials(lambda: Validation.of(read(clean, ignore="age")).rows, 1)[0]
+    spared = task.replicate(task.inputs(), 1)
+    monkeypatch.setattr(trials, "SURELY_LOW", 0)
+    measured = task.replicate(task.inputs(), 1)
+    assert np.isnan(spared["scores"][2, 2]) and measured["scores"][2, 2] > 0.5
+    np.testing.assert_array_equal(spared["estimate"], measured["estimate"])
 
 
 def test_a_few_gaps_do_not_take_logistic_regression_to_certainty():

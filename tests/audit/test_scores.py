@@ -149,6 +149,7 @@ def test_the_latest_third_is_judged_however_times_are_written(written, scored):
         ([1] * 399 + [2], {"time": "c"}, "from '2' in 'c' on have only 0 of one class"),
         (range(60), {"by": "c"}, "at most 50"),
         ([1], {"group": "c", "weights": "c"}, "both --group and --weights"),
+        ([1], {"group": ""}, "--group was given no name"),
         ([1], {"by": "y"}, "both --target and --by"),
         ([1], {"prevalence": 5}, "between 0 and 1"),
         ([1], {"time": "c", "test": "other.csv"}, "give one of them"),

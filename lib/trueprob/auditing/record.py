@@ -139,7 +139,14 @@ class Record:
         return path
 
 
-def describe_data(table: Table, prepared: PreparedTable, *, is_catalogued: bool) -> dict[str, Any]:
+def describe_data(
+    table: Table,
+    prepared: PreparedTable,
+    sheet: str | int | None,
+    encoding: str | None,
+    *,
+    is_catalogued: bool,
+) -> dict[str, Any]:
     path = None if is_catalogued or isinstance(table, pd.DataFrame) else Path(table).expanduser().resolve()
     return {
         "dataset": table if is_catalogued else None,
@@ -147,6 +154,8 @@ def describe_data(table: Table, prepared: PreparedTable, *, is_catalogued: bool)
         "sha256": path and checksum(path),
         "values_sha256": values_checksum(prepared) if prepared.account.predictors else None,
         "target": prepared.account.target.name,
+        "sheet": sheet,
+        "encoding": encoding,
     }
 
 
@@ -162,9 +171,8 @@ def values_checksum(prepared: PreparedTable) -> str:
     return digest.hexdigest()
 
 
-def stated_command(table: Table, options: dict[str, Any]) -> str:
+def stated_command(table: Table, given: dict[str, Any]) -> str:
     """A shell command that repeats the audit, or else the Python call, with its tables and models described."""
-    given = {name: value for name, value in options.items() if value is not None}
     if (
         "target" in given
         and "models" not in given

@@ -150,13 +150,16 @@ def audit(
     if time is not None and test is not None:
         raise InputError("--time and --test each choose the rows to test on; give one of them.")
     prevalence, candidates = prevalence and float(prevalence), with_own(models)
-    named = _columns(
-        score=score, by=by, group=group, time=time, counts=counts, weights=weights,
-        categorical=categorical, numeric=numeric, ignore=ignore,
+    choices = _given(
+        score=listed(score), by=listed(by), group=listed(group), time=listed(time), counts=listed(counts),
+        weights=listed(weights), categorical=listed(categorical), numeric=listed(numeric), ignore=listed(ignore),
+        positive=None if positive is None else str(positive), decimal=decimal,
     )  # fmt: skip
-    choices = named | {
-        name: str(one) for name, one in {"positive": positive, "decimal": decimal}.items() if one is not None
-    }
+    stated = _given(
+        target=target, **choices, models=list(candidates)[len(COMPARED) :], test=test, prevalence=prevalence,
+        predict=predict, out=out, sheet=sheet, predict_sheet=predict_sheet, test_sheet=test_sheet,
+        encoding=encoding, replicates=replicates, seed=seed,
+    )  # fmt: skip
 
     if target is None:
         reading, prepared = choices, prepare_catalogued(_catalogue_name(table), **choices)
@@ -171,7 +174,7 @@ def audit(
         )
     if test is not None:
         cells = read_sheet(test, [account.target.name], sheet=test_sheet, encoding=encoding)
-        other = prepare_other_sample(cells, prepared, named.get("score"), named.get("by"))
+        other = prepare_other_sample(cells, prepared, choices.get("score"), choices.get("by"))
     if predict is not None:
         cells = read_sheet(predict, list(prepared.data.X), sheet=predict_sheet, encoding=encoding)
         new = prepare_new_rows(cells, prepared)
@@ -180,24 +183,23 @@ def audit(
     inputs = paths_of(None if target is None else table, predict, test)
     if out is not None:
         _writable(out, inputs, predicting=new is not None)
-    data = describe_data(table, prepared, is_catalogued=target is None) | {
-        "sheet": sheet,
-        "encoding": encoding,
-    }
+    data = describe_data(table, prepared, sheet, encoding, is_catalogued=target is None)
     for line in report.briefing(account, validation, new):
         tell(line)
 
     findings, model = Findings(account, validation), None
     unfinished = None if out is None else Path(out).expanduser() / outputs.UNFINISHED
     if account.predictors:
-        run = {name: one for name, one in candidates.items() if weights is None or takes_weights(one)}
+        run = {
+            name: one for name, one in candidates.items() if "weights" not in choices or takes_weights(one)
+        }
         if target is None and not choices and all(one is None for one in (models, test, prevalence)):
             results = simulate(STUDY, datasets=str(table), replicates=replicates, seed=seed, jobs=jobs)
         else:
             results = _compute(
                 prepared, validation, run, replicates or REPLICATES, seed, jobs, unfinished=unfinished
             )
-        independent = group is None and counts is None
+        independent = not choices.keys() & {"group", "counts"}
         screening = Screening.of(
             prepared.encoded, prepared.events, prepared.column_aucs, independent=independent
         )
@@ -205,29 +207,10 @@ def audit(
         findings = Findings(account, validation, results, list(run), not_run, screening)
     if name := findings.recommended:
         model = AuditedModel(prepared, name, candidates[name], seed, prevalence)
-    options = {
-        "target": target,
-        **choices,
-        "test": test,
-        "prevalence": prevalence,
-        "predict": predict,
-        "out": out,
-    }
-    options |= {
-        "sheet": sheet,
-        "predict_sheet": predict_sheet,
-        "test_sheet": test_sheet,
-        "encoding": encoding,
-    }
-    options |= {
-        "models": [one for one in candidates if one not in COMPARED] or None,
-        "replicates": replicates,
-        "seed": seed,
-    }
     record = Record(
         trueprob=version("trueprob"),
         date=date.today().isoformat(),
-        command=stated_command(table, options),
+        command=stated_command(table, stated),
         model=name,
         model_version=candidates[name].version if name else None,
         faults=findings[name].faults if name else [],
@@ -246,9 +229,8 @@ def audit(
     return result
 
 
-def _columns(**options: Names) -> dict[str, Any]:
-    """The options that name any column, each as a list."""
-    return {option: names for option, given in options.items() if (names := listed(given))}
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: one for name, one in options.items() if (one if isinstance(one, list) else one is not None)}
 
 
 def _for_training(choices: dict[str, Any], columns: list[str]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from trueprob.experiments.scenarios import Draw, Scenario, data_settings
 from trueprob.experiments.scoring import Fit
 from trueprob.experiments.trial import Trial
 from trueprob.experiments.truths import CENSUS_DATASETS
+from trueprob.measures.accuracy import auc
 from trueprob.runs import Arrays, Key, Result, Task, random_stream
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import Study
@@ -27,6 +28,8 @@ STUDY = "audit"
 VERSION = 2
 """Raise it when the folds, truths or scores change. The models have their versions in the registry."""
 REPLICATES = 5
+SURELY_LOW = 0.83
+"""Where the stack's held-out AUC is below this, no ensemble of trees will reach Zhang's line of 0.9."""
 FOLD_SCORES = ("mean_estimate", "separated", "separability")
 
 
@@ -58,7 +61,17 @@ class AuditTrial(Trial):
         shared = {"stack": stack, "boosting": replace(stack, estimator=boosting, estimate=boosted)}
         for name, model in self.models.items():
             trial = replace(self, name=name, model=model)
-            yield shared.get(name) or trial.fit(sample, trial.settings, index)
+            known = (
+                {"separability": np.nan} if name == "zhang_tree" and self._is_settled(stack, index) else {}
+            )
+            yield shared.get(name) or trial.fit(sample, trial.settings | known, index)
+
+    def _is_settled(self, stack: Fit, index: int) -> bool:
+        """Whether Zhang's rule must take random trees, which spares ten fits. The first folds measure it anyway."""
+        if isinstance(self, FoldTrial) and index == 0:
+            return False
+        reached = auc(stack.draw.outcome[stack.draw.training].astype(float), stack.estimator.held_out_)
+        return reached < SURELY_LOW or not stack.scenario.table.level_counts.any()
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers get the inputs, and need no second copy of the table."""

@@ -12,7 +12,7 @@ from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.columns import MOST_LEVELS, refuse_strays
 from trueprob.auditing.reading.names import quoted, some
 from trueprob.auditing.reading.numbers import Numbers, NumberStyle
-from trueprob.auditing.reading.sheet import Sheet
+from trueprob.auditing.reading.sheet import Sheet, listed
 from trueprob.auditing.reading.target import Target, read_target, require_two_classes
 from trueprob.auditing.reading.times import read_times
 from trueprob.errors import InputError
@@ -50,6 +50,8 @@ def find_roles(sheet: Sheet, target: str, given: dict[str, Any]) -> Roles:
     roles = {option: sheet.columns_named(given.get(option), f"--{option}") for option in (*ROLES, "by")}
     taken = {target: "target"}
     for option, names in roles.items():
+        if not names and listed(given.get(option)):
+            raise InputError(f"--{option} was given no name; name a column, or leave it out.")
         if names[1:] and option not in ("score", "by"):
             raise InputError(f"--{option} takes one column; join {some(map(quoted, names))} into one.")
         for name in names:
