@@ -135,7 +135,7 @@ def test_earlier_output_survives_bad_input_and_a_failed_report(result, table, co
 
 
 def test_a_later_write_spares_the_input_but_does_not_need_it(result, table, tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "_compute", lambda *_: result.findings.results)
+    monkeypatch.setattr(running, "_compute", lambda *_, **__: result.findings.results)
     monkeypatch.setattr(report, "page", lambda *_: "")
     monkeypatch.chdir(tmp_path)
     table.to_csv("summary.csv")
@@ -158,7 +158,7 @@ def test_a_data_set_of_the_catalogue_is_read_from_the_store(monkeypatch):
 
 
 def test_a_data_set_that_is_read_otherwise_is_not_given_the_stored_scores(monkeypatch):
-    monkeypatch.setattr(running, "_compute", lambda *_: 1 / 0)
+    monkeypatch.setattr(running, "_compute", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         trueprob.audit("german", ignore="V1")
 
