@@ -44,9 +44,9 @@ full-run: environment
 readme-figure: book
 	cp outputs/book/_images/fig-front-contest.png docs/contest.png
 
-# Needs R (randomForest, ranger), Weka, the data sets and an idle machine.
+# Needs R (randomForest, ranger), Weka, CatBoost, the data sets and an idle machine.
 benchmark: environment
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python benchmarks/run.py
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(TABLES)
 
 # Needs the data sets and an idle machine.
 benchmark-studies: environment

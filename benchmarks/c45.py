@@ -3,14 +3,11 @@
 Both start from rows already in memory and encoded, both are warm, and each side's fastest try counts.
 """
 
-import sys
 import time
 import timeit
-from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from oracles.j48 import Split, run_weka, split
 from trueprob.estimators import C45Tree
 
@@ -29,18 +26,7 @@ def our_seconds(rows: Split) -> float:
     return min(tries)
 
 
-def measure() -> pd.DataFrame:
+def seconds() -> tuple[np.ndarray, np.ndarray]:
+    """Ours and Weka's, by data set."""
     splits = [split(name, seed=0, most_train=None, most_test=None) for name in DATASETS]
-    return pd.DataFrame(
-        {
-            "work": "C4.5, pruned",
-            "dataset": DATASETS,
-            "peer": "Weka J48",
-            "peer_seconds": run_weka("time", splits),
-            "our_seconds": [our_seconds(rows) for rows in splits],
-        }
-    )
-
-
-if __name__ == "__main__":
-    print(measure().eval("ratio = peer_seconds / our_seconds").to_string(index=False))
+    return np.array([our_seconds(rows) for rows in splits]), np.array(run_weka("time", splits))

@@ -3,10 +3,12 @@
 import time
 import tracemalloc
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from unittest.mock import patch
+
+import pandas as pd
 
 from trueprob import experiment
 from trueprob.estimators import Forest
@@ -14,8 +16,7 @@ from trueprob.estimators.class_share import ClassShare
 from trueprob.experiments import running
 from trueprob.experiments.scoring import SCORERS
 
-MOST_OVERHEAD, MOST_GROWTH = 0.1, 1.2
-REPLICATES, FEW, MANY = 200, 50, 500
+REPLICATES, FEW, MANY = 100, 50, 500
 
 
 def overhead() -> tuple[float, float]:
@@ -53,15 +54,13 @@ def peak_megabytes(replicates: int) -> float:
     return peak / 2**20
 
 
-def rows() -> Iterator[tuple[str, str, str, bool]]:
+def costs() -> pd.DataFrame:
     engine, measures = overhead()
-    text = f"{engine:.1%} of the fits' time for the default forest on German credit; the measures, {measures:.1%}"
-    yield "The engine of `experiment`", text, f"under {MOST_OVERHEAD:.0%}", engine < MOST_OVERHEAD
     _, few, many = map(peak_megabytes, (1, FEW, MANY))
-    text = f"{few:.1f} MB at {FEW} replicates and {many:.1f} MB at {MANY}, for the constant on Iowa"
-    yield "Memory that `experiment` allocates", text, f"at most {MOST_GROWTH}×", many <= MOST_GROWTH * few
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print(*row, sep=" | ")
+    rows = [
+        ("The engine, in percent of the fits' time", 100 * engine),
+        ("The measures, likewise", 100 * measures),
+        (f"Most MB allocated at once, at {FEW} replicates", few),
+        (f"The same at {MANY}", many),
+    ]
+    return pd.DataFrame(rows, columns=["`experiment`", "Measured"])

@@ -1,16 +1,25 @@
-"""The stack's CPU time and peak memory at 20,000 and 200,000 synthetic rows. Set OMP_NUM_THREADS=1."""
+"""What ten times the rows cost, on synthetic tables of 20 columns."""
 
-import resource
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from timing import fit_and_predict
-from trueprob.estimators import StackedProbability
+from timing import fit_and_predict, in_new_process, peak_megabytes
+from trueprob.estimators import Forest, StackedProbability
+
+SIZES = (20_000, 200_000)
 
 
-def synthetic(rows: int) -> pd.DataFrame:
+def continuous(rows: int) -> pd.DataFrame:
+    """Normal numbers, of which four matter."""
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(rows, 20))).add_prefix("x")
+    return X.assign(y=random.binomial(1, expit(X.x0 * X.x1 + np.sin(2 * X.x2) + X.x3)))
+
+
+def mixed(rows: int) -> pd.DataFrame:
     """Sixteen numbers, one with gaps, and factors of 3, 5, 10 and 50 levels."""
     random = np.random.default_rng(0)
     X = pd.DataFrame(random.normal(size=(rows, 16))).add_prefix("x")
@@ -20,14 +29,24 @@ def synthetic(rows: int) -> pd.DataFrame:
     return X.assign(x4=X.x4.mask(random.random(rows) < 0.1), y=random.binomial(1, expit(log_odds)))
 
 
-def measure(rows: int) -> tuple[float, float]:
-    """Seconds to fit and to estimate as many rows, and the process's peak so far in GB (on Linux)."""
+def forest() -> pd.DataFrame:
+    return _table(Forest(50, random_state=0), continuous)
+
+
+def stack() -> pd.DataFrame:
+    return _table(StackedProbability(random_state=0), mixed)
+
+
+def _table(model: object, synthetic: Callable[[int], pd.DataFrame]) -> pd.DataFrame:
+    rows = [in_new_process(_measure, model, synthetic, size) for size in SIZES]
+    table = pd.DataFrame(rows, columns=["Rows", "Seconds", "The process's peak, MB"])
+    return table.assign(**{"Relative time": table.Seconds / table.Seconds[0]})
+
+
+def _measure(model: object, synthetic: Callable[[int], pd.DataFrame], rows: int) -> tuple[int, float, int]:
     table = synthetic(rows)
-    seconds = fit_and_predict(StackedProbability(random_state=0), table, table.drop(columns="y"), repeats=1)
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-
-
-if __name__ == "__main__":
-    measure(1000)  # Loads the compiled kernels.
-    for rows in (20_000, 200_000):
-        print("{:,} rows: {:.1f} s, {:.2f} GB".format(rows, *measure(rows)), flush=True)
+    test = table[: rows // 4].drop(columns="y")
+    # These load the kernels: a large table has some of its own.
+    fit_and_predict(Forest(1), table[["x0", "y"]], test[["x0"]], repeats=1)
+    fit_and_predict(model, table[:300], test[:300], repeats=1)
+    return rows, fit_and_predict(model, table, test, repeats=1), peak_megabytes()

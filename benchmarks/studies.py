@@ -3,13 +3,12 @@
 `make benchmark-studies` starts this. It needs Linux, the data sets, compiled kernels and an idle machine.
 """
 
-import resource
 from functools import partial
 from multiprocessing import get_context
 
 import pandas as pd
 
-from timing import cpu_seconds, processor
+from timing import cpu_seconds, peak_megabytes, processor
 from trueprob.paths import project_path
 from trueprob.runs.blocks import Block
 from trueprob.studies.regeneration import book_tasks
@@ -20,11 +19,10 @@ def measure(name: str) -> dict[str, object]:
     """Reading the data counts towards the memory, but not the time, since a run does it once."""
     work = [(Block(task, range(1)), task.inputs()) for task in book_tasks(STUDIES[name])]
     seconds = sum(cpu_seconds(partial(block.compute, inputs)) for block, inputs in work)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return {
         "study": name,
         "cpu_seconds": round(seconds, 1),
-        "megabytes": round(megabytes),
+        "megabytes": peak_megabytes(),
         "processor": processor(),
     }
 

@@ -1,37 +1,38 @@
-"""What the benchmarks share: the first replicate of a scenario, a stopwatch, and the machine's description."""
+"""What the benchmarks share: the first replicate of a scenario, a stopwatch, and new processes."""
 
 import os
 import re
 import time
 from collections.abc import Callable
-from importlib.metadata import version
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 
 from trueprob import load_dataset
-from trueprob.report.words import listing
 from trueprob.studies.study import DEFAULT_SEED
 from trueprob.studies.thesis import monte_carlo
 
 
-def first_replicate(dataset: str, truth: str = "lgm") -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Its training rows with the outcome as `y`, and its validation rows."""
-    task = monte_carlo(dataset, truth, "lg", DEFAULT_SEED)
+def first_replicate(dataset: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Its training rows with the outcome of the LGM as `y`, and its validation rows."""
+    task = monte_carlo(dataset, "lgm", "lg", DEFAULT_SEED)
     draw, X = task.draw(task.inputs(), 0), load_dataset(dataset).X
     return X.assign(y=draw.outcome).iloc[draw.training], X.iloc[draw.validation]
 
 
 def processor() -> str:
-    return (
-        re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()) or ["an unnamed processor"]
-    )[0]
+    names = re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+    return names[0] if names else "unnamed processor"
 
 
-def machine() -> str:
-    packages = listing(f"{name} {version(name)}" for name in ("numba", "numpy", "scikit-learn"))
-    return f"Measured on {os.cpu_count()} cores of {processor()}, with {packages}."
+def peak_megabytes() -> int:
+    """This process's own; `getrusage` would count its parent's too."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) // 1024
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -41,10 +42,23 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
         start = time.process_time()
         work()
         seconds.append(time.process_time() - start)
-    return float(pd.Series(seconds).median())
+    return median(seconds)
 
 
 def fit_and_predict(estimator: Any, train: pd.DataFrame, test: pd.DataFrame, repeats: int = 3) -> float:
     """CPU seconds, encoding included. The median of three runs leaves compilation out."""
     X = train.drop(columns="y")
     return cpu_seconds(lambda: estimator.fit(X, train.y).predict_proba(test), repeats)
+
+
+def new_process(**variables: str) -> ProcessPoolExecutor:
+    """One that has started, with these variables in its environment."""
+    process = ProcessPoolExecutor(1, get_context("spawn"))
+    with patch.dict(os.environ, variables):
+        process.submit(int).result()
+    return process
+
+
+def in_new_process(work: Callable[..., Any], *arguments: Any, **variables: str) -> Any:
+    with new_process(**variables) as process:
+        return process.submit(work, *arguments).result()

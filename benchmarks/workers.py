@@ -1,32 +1,37 @@
-"""What a second worker gains, and how much memory a worker takes."""
+"""What the thesis's study costs, what a second worker gains, and how much memory a worker takes."""
 
-import multiprocessing
-import resource
 import tempfile
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
+from timing import cpu_seconds, in_new_process, new_process, peak_megabytes
 from trueprob import simulate
+from trueprob.studies.registry import STUDIES
+from trueprob.studies.simulation import study_tasks
 
 
-def speed_ups() -> dict[str, float]:
-    """Throughput of two workers, and of two unrelated processes, against one worker."""
+def replicate() -> pd.DataFrame:
+    work = [partial(task.replicate, task.inputs(), 0) for task in study_tasks(STUDIES["thesis"])]
+    rows = [
+        ("CPU seconds for one replicate of all its results", sum(map(cpu_seconds, work))),
+        ("Peak MB on Iowa, all six models at 2 replicates", in_new_process(_megabytes, {"replicates": 2})),
+    ]
+    for count in (100, 1000):
+        megabytes = in_new_process(_megabytes, {"models": "constant", "replicates": count})
+        rows.append((f"Peak MB on Iowa, the constant at {count:,}", megabytes))
+    return pd.DataFrame(rows, columns=["The thesis's study", "Measured"])
+
+
+def speed_ups() -> pd.DataFrame:
+    """Two unrelated processes show what the machine allows."""
     alone, together = _warm_seconds(jobs=1), _warm_seconds(jobs=2)
-    apart = max(_in_new_processes(partial(_warm_seconds, jobs=1), copies=2))
-    return {"two workers": alone / together, "two independent processes": 2 * alone / apart}
-
-
-def peak_megabytes() -> dict[str, float]:
-    """Peak resident memory of a process that both computes and summarises, on the largest data set."""
-    runs: dict[str, dict[str, Any]] = {
-        "all six models at 5 replicates": {"replicates": 5},
-        "the constant at 100": {"models": "constant", "replicates": 100},
-        "the constant at 1,000": {"models": "constant", "replicates": 1000},
-    }
-    return {name: _in_new_processes(partial(_megabytes, **options))[0] for name, options in runs.items()}
+    with new_process() as first, new_process() as second:
+        apart = max(run.result() for run in [process.submit(_warm_seconds, 1) for process in (first, second)])
+    rows = [("Two workers", alone / together), ("Two independent processes", 2 * alone / apart)]
+    return pd.DataFrame(rows, columns=["Run by", "Work done, against one worker"])
 
 
 def _seconds(**options: Any) -> float:
@@ -39,15 +44,10 @@ def _seconds(**options: Any) -> float:
 def _warm_seconds(jobs: int) -> float:
     """The first run starts the workers and loads the kernels."""
     _seconds(datasets="hmeq", replicates=1, jobs=jobs)
-    return _seconds(datasets="hmeq", replicates=20, jobs=jobs)
+    return _seconds(datasets="hmeq", replicates=10, jobs=jobs)
 
 
-def _megabytes(**options: Any) -> float:
+def _megabytes(options: dict[str, Any]) -> float:
+    """Of a process that both computes and summarises, on the largest data set."""
     _seconds(datasets="iowa", jobs=1, **options)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def _in_new_processes(work: Callable[[], float], copies: int = 1) -> list[float]:
-    # A fork server's children are small, whereas a child of this process would inherit its peak memory.
-    with ProcessPoolExecutor(copies, multiprocessing.get_context("forkserver")) as pool:
-        return [run.result() for run in [pool.submit(work) for _ in range(copies)]]
+    return peak_megabytes()

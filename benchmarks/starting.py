@@ -1,0 +1,50 @@
+"""What a new process waits for: imports, and on a new machine the compiler."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import pandas as pd
+
+from scaling import mixed
+from timing import fit_and_predict, in_new_process
+from trueprob import estimators
+
+COMMANDS = {
+    "trueprob --help": [str(Path(sys.executable).with_name("trueprob")), "--help"],
+    **{
+        statement: ["-c", statement]
+        for statement in ("import trueprob", "import trueprob.estimators", "import sklearn")
+    },
+}
+
+
+def imports() -> pd.DataFrame:
+    rows = [
+        (f"`{name}`", median(_python_seconds(words) for _ in range(3))) for name, words in COMMANDS.items()
+    ]
+    return pd.DataFrame(rows, columns=["Command", "Seconds"])
+
+
+def _python_seconds(arguments: list[str]) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def compiling() -> pd.DataFrame:
+    rows = []
+    for name in ("CartTree", "Forest", "StackedProbability"):
+        with tempfile.TemporaryDirectory() as empty:
+            rows.append(
+                [f"`{name}`", *(in_new_process(_first_fit, name, NUMBA_CACHE_DIR=empty) for _ in range(2))]
+            )
+    return pd.DataFrame(rows, columns=["Model", "Seconds with an empty cache", "In the next process"])
+
+
+def _first_fit(name: str) -> float:
+    table = mixed(300).dropna()
+    return fit_and_predict(getattr(estimators, name)(), table, table.drop(columns="y"), repeats=1)
