@@ -154,8 +154,8 @@ def test_results_do_not_depend_on_threads_storage_pickling_or_oob(monkeypatch, v
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"leaf": "median"}, "leaf must be one of 'vote', 'mean', 'laplace', not 'median'"),
-        ({"mode": None}, "mode must be one of 'classification', 'regression', not None"),
+        ({"leaf": "median"}, "leaf must be 'vote' or 'mean' or 'laplace', not 'median'"),
+        ({"mode": None}, "mode must be 'classification' or 'regression', not None"),
         ({"oob": "no"}, "oob must be True or False"),
         ({"honest": 0.5}, "honest must be True or False"),
         ({"mode": "regression", "leaf": "vote"}, "Regression trees do not vote"),

@@ -186,6 +186,13 @@ class GroupedClassifier(WeightedClassifier):
         return True
 
 
+def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> Any:
+    """A parameter that must be one of these."""
+    if value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
 def check_flag(name: str, value: object) -> bool:
     """A parameter that must be True or False."""
     if not isinstance(value, bool | np.bool_):

@@ -159,7 +159,7 @@ class _Grower:
         if _place(self.values, [split], rows, self.placed):
             larger = np.sign(self.placed[rows].sum())
             _place(self.values, self._with_surrogates(split, order), rows, self.placed, otherwise=larger)
-        parts = [rows_on_side(order, self.placed, side) for side in (LEFT, RIGHT)]
+        parts = [rows_on_side(order, self.placed, side).reshape(len(order), -1) for side in (LEFT, RIGHT)]
         left, right = (self.grow(part, 2 * number + offset) for offset, part in enumerate(parts))
         subtree = _combined(node, left, right)
         if subtree.worth <= self.price:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
 from trueprob.estimators.bags import Bags
-from trueprob.estimators.base import GroupedClassifier, check_flag, check_whole
+from trueprob.estimators.base import GroupedClassifier, check_choice, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.forest_trees import Leaves, grow_batches
 from trueprob.estimators.kernels.forest.layout import LEAF_RULES, TreeBatch, make_table
+from trueprob.estimators.kernels.forest.leaves import sum_scores
 from trueprob.estimators.kernels.forest.prediction import count_votes
 from trueprob.estimators.kernels.forest.rules import CERTAIN
-from trueprob.estimators.kernels.forest.scores import sum_scores
 from trueprob.estimators.sampling import PLAIN, Sampling
 
 
@@ -131,13 +131,13 @@ class Forest(GroupedClassifier):
         return check_flag("oob", self.oob) or check_flag("honest", self.honest)
 
     def _plan(self, width: int) -> _Plan:
-        regression = _check_choice("mode", self.mode, ("classification", "regression")) == "regression"
+        regression = check_choice("mode", self.mode, ("classification", "regression")) == "regression"
         mtry, nodesize, leaf = (max(1, width // 3), 5, "mean") if regression else (isqrt(width), 1, "vote")
         plan = _Plan(
             ntree=check_whole("ntree", self.ntree, minimum=1),
             mtry=mtry if self.mtry is None else min(check_whole("mtry", self.mtry, minimum=1), width),
             nodesize=nodesize if self.nodesize is None else check_whole("nodesize", self.nodesize, minimum=1),
-            leaf=leaf if self.leaf is None else _check_choice("leaf", self.leaf, LEAF_RULES),
+            leaf=leaf if self.leaf is None else check_choice("leaf", self.leaf, LEAF_RULES),
             oob=check_flag("oob", self.oob),
             regression=regression,
             honest=check_flag("honest", self.honest),
@@ -170,12 +170,6 @@ class Forest(GroupedClassifier):
         threads = min(effective_n_jobs(self.n_jobs), len(items))
         shares = np.array_split(items, threads)
         return Parallel(threads, require="sharedmem")(delayed(task)(share) for share in shares)
-
-
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-    return value
 
 
 def _finish(

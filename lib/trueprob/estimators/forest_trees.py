@@ -12,8 +12,7 @@ from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.kernels.forest.growth import grow_trees
 from trueprob.estimators.kernels.forest.honesty import count_out_of_bag, with_honest_leaves
 from trueprob.estimators.kernels.forest.layout import Table, TreeBatch, Work, make_batch, make_work
-from trueprob.estimators.kernels.forest.leaves import OutOfBag
-from trueprob.estimators.kernels.forest.scores import sum_scores
+from trueprob.estimators.kernels.forest.leaves import OutOfBag, sum_scores
 
 _BATCH_SPLITS = 2**18
 """Trees are stored in batches of about so many splits, since their sizes are not known beforehand."""

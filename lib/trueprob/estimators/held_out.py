@@ -1,5 +1,6 @@
 """Estimates for the training rows that their own outcomes did not shape."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,15 @@ from sklearn.frozen import FrozenEstimator
 
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.imputed import Imputed
-from trueprob.estimators.sampling import PLAIN, Sampling
-from trueprob.estimators.wrapper import estimate_with, fit_copy, require_classifier, stratified_folds, takes
+from trueprob.estimators.sampling import PLAIN, Floats, Sampling
+from trueprob.estimators.wrapper import (
+    Rows,
+    estimate_with,
+    fit_copy,
+    require_classifier,
+    stratified_folds,
+    takes,
+)
 
 FOLDS = 5
 
@@ -21,7 +29,7 @@ def fit_with_held_out(
     events: NDArray[np.int64],
     random: np.random.RandomState,
     sampling: Sampling = PLAIN,
-) -> tuple[Any, NDArray[np.float64]]:
+) -> tuple[Any, Floats]:
     """A copy fitted to all rows, and held-out estimates: its own if it has them, or else cross-validated.
 
     A seed that the estimator leaves open is drawn from `random`.
@@ -37,19 +45,27 @@ def fit_with_held_out(
     fitted = fit_copy(estimator, table, events, sampling)
     if events.min() == events.max():
         return fitted, events.astype(np.float64)
-    held_out = _own_estimates(fitted, sampling)
-    if held_out is None:
-        held_out = np.empty(len(events))
-        for training, held in stratified_folds(events, FOLDS, random, sampling.groups):
-            if np.ptp(events[training]) == 0:  # Many classifiers reject a single class.
-                held_out[held] = events[training[0]]
-            else:
-                part = fit_copy(estimator, table.take(training), events[training], sampling.take(training))
-                held_out[held] = estimate_with(part, table.take(held))
-    return fitted, held_out
+
+    def refitted(training: Rows, held: Rows) -> Floats:
+        part = fit_copy(estimator, table.take(training), events[training], sampling.take(training))
+        return estimate_with(part, table.take(held))
+
+    own = _own_estimates(fitted, sampling)
+    return fitted, cross_validate(refitted, events, random, sampling) if own is None else own
 
 
-def _own_estimates(fitted: Any, sampling: Sampling) -> NDArray[np.float64] | None:
+def cross_validate(
+    estimate: Callable[[Rows, Rows], Floats], events: NDArray[np.int64], random_state: Any, sampling: Sampling
+) -> Floats:
+    """For each fold, what `estimate` makes of its training and held-out rows."""
+    held_out = np.empty(len(events))
+    for training, held in stratified_folds(events, FOLDS, random_state, sampling.groups):
+        # Many classifiers reject a single class.
+        held_out[held] = estimate(training, held) if np.ptp(events[training]) else events[training[0]]
+    return held_out
+
+
+def _own_estimates(fitted: Any, sampling: Sampling) -> Floats | None:
     if isinstance(fitted, Imputed):
         return _own_estimates(fitted.estimator_, sampling)
     if isinstance(fitted, FrozenEstimator):  # Its own estimates are for the rows that it was once fitted to.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from trueprob.estimators.base import WeightedClassifier, check_flag, check_whole
+from trueprob.estimators.base import WeightedClassifier, check_choice, check_flag, check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
 from trueprob.estimators.glm.design import Design
@@ -52,7 +52,7 @@ class Logistic(WeightedClassifier):
         return main_terms(table)
 
     def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
-        table = _by_column(table)
+        table = Encoded(np.asfortranarray(table.values), table.columns)  # Terms read whole columns.
         self._terms = self._choose_terms(table, events, sampling)
         # The tolerances are set for weights of about 1, and the estimates do not depend on their scale.
         scale = sampling.total(len(table)) / len(table)
@@ -110,15 +110,9 @@ class StepwiseLogistic(Logistic):
 
     def _check_parameters(self, names: list[str]) -> None:
         check_flag("interactions", self.interactions)
-        if check_whole("order", self.order, minimum=2) > 3:
-            raise ValueError(f"order must be 2 or 3, not {self.order!r}.")
+        check_choice("order", check_whole("order", self.order, minimum=2), (2, 3))
         if isinstance(self.no_products, str) or not isinstance(self.no_products, Collection):
             raise ValueError(f"no_products must be a list of column names, not {self.no_products!r}.")
         for name in self.no_products:
             if name not in names:
                 raise ValueError(f"no_products names {name!r}, but the columns are {', '.join(names)}.")
-
-
-def _by_column(table: Encoded) -> Encoded:
-    """The same table with each column contiguous in memory."""
-    return Encoded(np.asfortranarray(table.values), table.columns)

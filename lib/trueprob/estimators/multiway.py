@@ -15,9 +15,9 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from trueprob.estimators.base import BinaryClassifier
+from trueprob.estimators.base import BinaryClassifier, check_choice
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.kernels.multiway.gain import _SMALLEST_GAP
+from trueprob.estimators.kernels.multiway.gain import SMALLEST_GAP
 from trueprob.estimators.kernels.multiway.growth import grow_by_gain
 from trueprob.estimators.kernels.multiway.leaves import from_own_leaf
 from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
@@ -50,10 +50,7 @@ class MultiwayTrees(BinaryClassifier):
 
     def _check_parameters(self) -> None:
         for name, valid in self._choices.items():
-            if getattr(self, name) not in valid:
-                raise ValueError(
-                    f"{name} must be {' or '.join(map(repr, valid))}, not {getattr(self, name)!r}."
-                )
+            check_choice(name, getattr(self, name), valid)
 
     def _fit(self, table: Encoded, events: Integers) -> None:
         self._check_parameters()
@@ -95,13 +92,13 @@ def _warn_of_tiny_units(table: Encoded, ranked: Ranked) -> None:
     """Name the columns of which most distinct values lie in one run that C4.5 cannot cut."""
     with np.errstate(over="ignore"):
         steps = np.diff(ranked.distinct)
-    close = (steps > 0) & (steps <= _SMALLEST_GAP)
+    close = (steps > 0) & (steps <= SMALLEST_GAP)
     for position in np.unique(ranked.starts.searchsorted(np.flatnonzero(close), side="right") - 1):
         gaps = close[ranked.starts[position] + 1 : ranked.starts[position + 1] - 1]  # Rank 0 is no value.
         longest = np.bincount(np.cumsum(~gaps)[gaps], minlength=1).max()
         if 2 * longest > len(gaps):
             warnings.warn(
-                f"C4.5 never cuts between values within {_SMALLEST_GAP:g} of each other, as most of those of "
+                f"C4.5 never cuts between values within {SMALLEST_GAP:g} of each other, as most of those of "
                 f"column {table.columns[position].name!r} are; multiply it by a large number.",
                 stacklevel=2,
             )

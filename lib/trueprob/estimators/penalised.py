@@ -8,13 +8,13 @@ from scipy.special import expit
 
 from trueprob.estimators.base import GroupedClassifier
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.glm.additive import Basis, Matrix
+from trueprob.estimators.glm.additive import Basis
 from trueprob.estimators.glm.penalised import fit_penalised
-from trueprob.estimators.held_out import FOLDS
+from trueprob.estimators.held_out import cross_validate
 from trueprob.estimators.imputed import Imputation
-from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.sampling import PLAIN, Floats, Sampling
 from trueprob.estimators.strays import Strays
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.wrapper import Rows
 
 
 class RidgeLogistic(GroupedClassifier):
@@ -40,7 +40,7 @@ class RidgeLogistic(GroupedClassifier):
             self.held_out_, self.converged_ = events.astype(np.float64), True
             return
         if sampling.groups is not None and sampling.weights is not None:
-            sampling = Sampling(sampling.weights / sampling.weights.mean(), sampling.groups)
+            sampling = Sampling(sampling.relative_weights(len(events)), sampling.groups)
         self._strays = Strays.learn(table, sampling)
         table = self._strays.apply(table)
         self._imputation = Imputation.learn(table, sampling=sampling)
@@ -50,25 +50,16 @@ class RidgeLogistic(GroupedClassifier):
         self._coefficients, self.held_out_, self.converged_ = fit_penalised(
             self._basis, matrix, events, sampling
         )
+
+        def refitted(training: Rows, held: Rows) -> Floats:
+            """Each fold learns its own penalties. The basis, which no outcome has shaped, is shared."""
+            fit = fit_penalised(self._basis, matrix.take(training), events[training], sampling.take(training))
+            return expit(matrix.take(held).times(fit.coefficients))
+
         if sampling.groups is not None:
-            self.held_out_ = self._cross_validate(matrix, events, sampling)
+            self.held_out_ = cross_validate(refitted, events, 0, sampling)
 
-    def _cross_validate(
-        self, matrix: Matrix, events: NDArray[np.int64], sampling: Sampling
-    ) -> NDArray[np.float64]:
-        """Each fold learns its own penalties. The basis, which no outcome has shaped, is shared."""
-        held_out = np.empty(len(events))
-        for training, held in stratified_folds(events, FOLDS, 0, sampling.groups):
-            if np.ptp(events[training]) == 0:
-                held_out[held] = events[training[0]]
-            else:
-                fit = fit_penalised(
-                    self._basis, matrix.take(training), events[training], sampling.take(training)
-                )
-                held_out[held] = expit(matrix.take(held).times(fit.coefficients))
-        return held_out
-
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         if self._only_outcome is not None:
             return np.full(len(table), self._only_outcome)
         complete = self._imputation.apply(self._strays.apply(table))

@@ -11,6 +11,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.utils import Tags, check_random_state, get_tags
 from sklearn.utils.validation import validate_data
 
+from trueprob.estimators.base import check_choice
 from trueprob.estimators.encoding import Column, Encoded
 from trueprob.estimators.held_out import fit_with_held_out
 from trueprob.estimators.imputed import Imputed
@@ -42,8 +43,7 @@ class Recalibrated(Wrapper):
         self.random_state = random_state
 
     def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
-        if self.method not in ("platt", "isotonic"):
-            raise ValueError(f"method must be 'platt' or 'isotonic', not {self.method!r}.")
+        check_choice("method", self.method, ("platt", "isotonic"))
         random = check_random_state(self.random_state)
         if self._is_frozen():
             self._check_frozen_classes()

@@ -126,19 +126,24 @@ def _best_subset(
     for row in rows:
         sizes[int(codes[row])] += 1
         counts[int(codes[row])] += events[row]
-    shares, ranked = np.zeros(levels), np.zeros(levels, np.int64)
+    present, shares, groups = np.zeros(levels, np.int64), np.zeros(levels), 0
     for level in range(levels):
-        shares[level] = (sizes[level] - counts[level]) / sizes[level] if sizes[level] else np.inf
-    sort_by(shares, ranked, levels)
-    ends, sums, present = np.zeros(levels + 1, np.int64), np.zeros(levels + 1, np.int64), 0
-    while present < levels and sizes[ranked[present]]:
-        ends[present + 1] = ends[present] + sizes[ranked[present]]
-        sums[present + 1] = sums[present] + counts[ranked[present]]
-        present += 1
-    gain, below, side = _best_prefix(ends, sums, present, minbucket)
+        if sizes[level]:
+            present[groups], shares[groups] = level, (sizes[level] - counts[level]) / sizes[level]
+            groups += 1
+    ranked, ends, sums = (
+        np.zeros(groups, np.int64),
+        np.zeros(groups + 1, np.int64),
+        np.zeros(groups + 1, np.int64),
+    )
+    sort_by(shares, ranked, groups, True)
+    for rank in range(groups):
+        ends[rank + 1] = ends[rank] + sizes[present[ranked[rank]]]
+        sums[rank + 1] = sums[rank] + counts[present[ranked[rank]]]
+    gain, below, side = _best_prefix(ends, sums, groups, minbucket)
     sides = np.zeros(levels, np.int8)
-    for rank in range(present):
-        sides[ranked[rank]] = side if rank < below else -side
+    for rank in range(groups):
+        sides[present[ranked[rank]]] = side if rank < below else -side
     return gain, np.nan, sides
 
 
@@ -155,16 +160,14 @@ def place(values: Floats, cut: float, sides: Sides, rows: Rows, placed: Sides) -
 
 
 @kernel
-def _keep_side(order: Rows, placed: Sides, side: int, kept: Rows) -> None:
-    # Every row is written and only some are kept, which spares a branch that cannot be predicted.
-    filled = 0
-    for row in order:
-        kept[filled] = row
-        filled += placed[row] == side
-
-
 def rows_on_side(order: Rows, placed: Sides, side: int) -> Rows:
-    """The child's `order`, which needs no sorting."""
-    kept = np.empty(len(order) * np.count_nonzero(placed[order[0]] == side) + 1, np.uint32)
-    _keep_side(order.ravel(), placed, side, kept)
-    return kept[:-1].reshape(len(order), -1)
+    """The child's `order`, flattened. It needs no sorting."""
+    size = 0
+    for row in order[0]:
+        size += placed[row] == side
+    # Every row is written and only some are kept, which spares a branch that cannot be predicted.
+    child, filled = np.empty(len(order) * size + 1, np.uint32), 0
+    for row in order.ravel():
+        child[filled] = row
+        filled += placed[row] == side
+    return child[:-1]

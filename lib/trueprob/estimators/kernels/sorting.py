@@ -1,4 +1,4 @@
-"""A sort that compiles in a tenth of the time of NumPy's."""
+"""A sort that compiles far faster than Numba's own."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from trueprob.estimators.kernels.jit import borrowing_part
 
 
 @borrowing_part
-def sort_by(keys: Any, order: Any, count: int) -> None:
-    """Fill `order` with the positions of the first so many keys, from the lowest up. Ties keep their order."""
+def sort_by(keys: Any, order: Any, count: int, stable: bool) -> None:
+    """Fill `order` with the positions of the first so many keys, lowest first. If `stable`, ties keep their order."""
     for position in range(count):
         order[position] = position
     gap = count
@@ -15,7 +15,11 @@ def sort_by(keys: Any, order: Any, count: int) -> None:
         gap = (gap + 1) // 3
         for position in range(gap, count):
             moved, place = order[position], position
-            while place >= gap and (keys[order[place - gap]], order[place - gap]) > (keys[moved], moved):
-                order[place] = order[place - gap]
+            while place >= gap:
+                other = order[place - gap]
+                is_late_tie = stable and keys[other] == keys[moved] and other > moved
+                if keys[other] <= keys[moved] and not is_late_tie:
+                    break
+                order[place] = other
                 place -= gap
             order[place] = moved

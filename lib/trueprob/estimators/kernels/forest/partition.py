@@ -1,6 +1,7 @@
 """Carrying out the chosen split: its rule, and the rows on each side.
 
 The left side fills the target from its start and the right side from its end, sixteen rows at a time.
+AVX-512 has instructions for that, and other processors go by a table of permutations.
 """
 
 from typing import Any

@@ -107,7 +107,7 @@ def _sum_below_by_pairs(histogram: Any, keys: Any, span: int, below: Any) -> Non
 @subroutine
 def _sum_below_by_sorting(histogram: Any, keys: Any, span: int, order: Any, below: Any) -> None:
     store(below, (span - 1) // LANES * LANES, 0)
-    sort_by(keys, order, span)
+    sort_by(keys, order, span, False)
     total = 0
     for position in range(span):
         total += signed(histogram[order[position]])

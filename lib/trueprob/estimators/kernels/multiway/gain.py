@@ -10,7 +10,7 @@ MINIMUM = 2.0
 """The least weight that two branches of a test must hold."""
 
 NO_GAIN = -1.0
-_SMALLEST_GAP = 1e-5
+SMALLEST_GAP = 1e-5
 _SLACK = 1e-3
 _X_LOG_X = np.arange(1024) * np.log2(np.maximum(np.arange(1024), 1))
 
@@ -59,7 +59,7 @@ def _score_cuts(
         if known - low < least:
             break
         value, above = distinct[tally.ranks[position]], distinct[tally.ranks[position + 1]]
-        if low < least or value + _SMALLEST_GAP >= above:
+        if low < least or value + SMALLEST_GAP >= above:
             follows_cut = False
             continue
         cuts += 1
@@ -69,7 +69,7 @@ def _score_cuts(
             follows_cut
             and min(counts[position, 0] + next_others, counts[position, 1] + next_events) == 0
             and known - low - next_others - next_events >= least
-            and above + _SMALLEST_GAP < distinct[tally.ranks[position + 2]]
+            and above + SMALLEST_GAP < distinct[tally.ranks[position + 2]]
         ):
             continue
         follows_cut = True

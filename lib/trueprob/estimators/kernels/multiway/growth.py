@@ -11,7 +11,6 @@ from trueprob.estimators.kernels.multiway.nodes import (
     Floats,
     Integers,
     Nodes,
-    as_index,
     attach,
     enlarged,
     new_tree,
@@ -28,10 +27,10 @@ def grow_by_gain(
     table: Ranked, tally: Tally, cases: Cases, averaged: NDArray[np.bool_], like_j48: bool
 ) -> Nodes:
     """C4.5's tree before collapsing. Only the `averaged` columns count towards the average gain."""
-    nodes, size = new_tree(cases), as_index(1)
+    nodes, size = new_tree(cases), 1
     in_training = _values_in_training(table, cases)
     scores = np.empty((len(table.columns), 3))
-    waiting = [(as_index(0), cases)]
+    waiting = [(0, cases)]
     while waiting:
         index, cases = waiting.pop()
         others, events = nodes[index]["others"], nodes[index]["events"]
@@ -88,12 +87,12 @@ def grow_at_random(
 
     The class only stops growth, in a pure node, where no test could matter.
     """
-    nodes, size = new_tree(cases), as_index(1)
+    nodes, size = new_tree(cases), 1
     path = np.empty(depth_limit, np.int64)
     candidates, fractional = np.arange(len(columns)), 0
     if min(nodes[0]["others"], nodes[0]["events"]) == 0:
         return nodes[:size]
-    waiting = [(as_index(0), as_index(0), cases)]
+    waiting = [(0, 0, cases)]
     while waiting:
         index, depth, cases = waiting.pop()
         weight = nodes[index]["others"] + nodes[index]["events"] + TOLERANCE

@@ -8,7 +8,6 @@ from trueprob.estimators.kernels.multiway.nodes import (
     TOLERANCE,
     Floats,
     Nodes,
-    as_index,
     branch_of,
 )
 
@@ -78,7 +77,7 @@ def from_all_leaves(
     for start in range(0, rows, _BLOCK):
         stop = min(start + _BLOCK, rows)
         block_total, block_norm = total[start:stop], norm[start:stop]
-        waiting = [(as_index(0), np.ones(stop - start))]
+        waiting = [(0, np.ones(stop - start))]
         leaf_weights = np.empty(stop - start)
         if nodes[0]["branches"] == 0:
             _add_leaf(waiting.pop()[1], estimates[0], block_total, block_norm)

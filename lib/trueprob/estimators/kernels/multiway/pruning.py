@@ -83,7 +83,7 @@ def prune_tree(nodes: Nodes, columns: Floats, cases: Cases, like_j48: bool) -> N
     """From the bottom up, keep the cheapest of a leaf, the subtree, and its heaviest branch in its place."""
     charges = np.empty(len(nodes))
     # A node is met twice: on the way down it recounts its children, and on the way up it is judged.
-    waiting = [(as_index(0), cases, False)]
+    waiting = [(0, cases, False)]
     while waiting:
         index, cases, children_pruned = waiting.pop()
         node = nodes[index]
