@@ -29,7 +29,7 @@ dependencies:
   - pypdf>=5
   - pyyaml>=6
   - scikit-learn>=1.8
-  - scipy>=1.13
+  - scipy>=1.15
   - seaborn-base>=0.13
   - statsmodels>=0.14.6
   - tabulate>=0.9
