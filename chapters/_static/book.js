@@ -89,5 +89,61 @@
   window.addEventListener("resize", fitEquations);
 })();
 
+// The figure of `show.explorer`: menus choose the rows, and Plotly draws them.
+(() => {
+  const DRAWN = ["label", "group", "value", "low", "high"];
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  function draw(plot, rows, { colours, axis }) {
+    const traces = Object.entries(colours).map(([name, color]) => {
+      const own = rows.filter((row) => row.group === name);
+      const each = (read) => own.map(read);
+      return {
+        name,
+        mode: "markers",
+        marker: { color, size: 8 },
+        x: each((row) => row.value),
+        y: each((row) => row.label),
+        customdata: each((row) => [row.low, row.high]),
+        error_x: { array: each((row) => row.high - row.value), arrayminus: each((row) => row.value - row.low), color, width: 0, thickness: 1 },
+        hovertemplate: "%{y}<br>%{x:.3r} (%{customdata[0]:.3r} to %{customdata[1]:.3r})<extra></extra>",
+      };
+    });
+    const order = [...rows].sort((one, other) => other.value - one.value).map((row) => row.label);
+    const decades = Math.log10(Math.max(...rows.map((row) => row.high)) / Math.min(...rows.map((row) => row.low)));
+    const layout = {
+      height: 110 + 16 * rows.length,
+      margin: { t: 50, r: 10, b: 45, l: 10 },
+      font: { size: 11 },
+      legend: { orientation: "h", xref: "container", x: 0, yref: "container", y: 1 },
+      xaxis: { type: "log", title: { text: axis }, dtick: decades > 2 ? 1 : decades > 0.7 ? "D2" : null, minorloglabels: "complete", fixedrange: true },
+      yaxis: { type: "category", categoryorder: "array", categoryarray: order, range: [-1, rows.length], dtick: 1, automargin: true, fixedrange: true },
+    };
+    Plotly.react(plot, traces, layout, { displayModeBar: false, responsive: true });
+  }
+
+  function explore(place) {
+    const figure = JSON.parse(place.dataset.figure);
+    const rows = figure.data.map((values) => Object.fromEntries(figure.columns.map((name, at) => [name, values[at]])));
+    const menus = figure.columns.filter((name) => !DRAWN.includes(name)).map((name) => {
+      const menu = element("select", { name });
+      menu.append(...[...new Set(rows.map((row) => row[name]))].map((choice) => new Option(choice)));
+      place.appendChild(element("label", { textContent: name })).append(menu);
+      return menu;
+    });
+    const plot = place.appendChild(element("div"));
+    const none = place.appendChild(element("p", { textContent: "This measure does not apply to that choice." }));
+    function update() {
+      const chosen = rows.filter((row) => menus.every((menu) => String(row[menu.name]) === menu.value));
+      [plot.hidden, none.hidden] = [!chosen.length, chosen.length > 0];
+      if (chosen.length) draw(plot, chosen, figure);
+    }
+    place.addEventListener("change", update);
+    update();
+  }
+
+  document.addEventListener("DOMContentLoaded", () => document.querySelectorAll(".explorer").forEach(explore));
+})();
+
 // The theme and the toggle buttons report their routine work. Warnings and errors still reach the console.
 console.log = ((log) => (...parts) => /^\[(PST|togglebutton)\]/.test(parts[0]) || log(...parts))(console.log);

@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor
 import click
 
 from trueprob.commands.audit import audit
+from trueprob.commands.benchmark import benchmark
 from trueprob.commands.book import book, chapter
 from trueprob.commands.data import data
 from trueprob.commands.options import stop
@@ -23,6 +24,7 @@ def commands() -> None:
 
 
 commands.add_command(audit)
+commands.add_command(benchmark)
 commands.add_command(book)
 commands.add_command(chapter)
 commands.add_command(data)

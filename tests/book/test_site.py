@@ -14,6 +14,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
+from trueprob import benchmark
 from trueprob.book.contents import locations, pages, table_of_contents
 from trueprob.book.pages import write_stand_in
 from trueprob.book.printing import find_browser, joined_pages, page_numbers, print_book
@@ -166,6 +167,31 @@ def test_an_abbreviation_is_linked_to_the_glossary_once():
     links = [link.get_text() for link in parsed(BOOK / "thesis/results/german.html").select("a.term")]
     assert {"LG", "LGM", "TM", "Adj RF"} <= set(links)
     assert len(links) == len(set(links))
+
+
+def test_the_leaderboards_menus_choose_what_its_figure_shows(tab):
+    tab.goto((BOOK / "leaderboard/board.html").as_uri())
+    drawn = """() => Object.fromEntries(document.querySelector('.explorer .js-plotly-plot').data.flatMap(
+        trace => trace.y.map((model, at) => [model, trace.x[at]])
+    ))"""
+    ratios = benchmark().ratios()
+    assert tab.evaluate(drawn) == pytest.approx(ratios.median().to_dict(), abs=1e-4)
+    tab.get_by_label("Truth").select_option("rare")
+    tab.get_by_label("Rows").select_option("2,500")
+    chosen = ratios.xs(("rare", 2500), level=["truth", "size"]).median()
+    assert tab.evaluate(drawn) == pytest.approx(chosen.to_dict(), abs=1e-4)
+    assert tab.locator(".explorer .ytick").last.text_content() == chosen.idxmin()
+    tab.get_by_label("Measure").select_option("Calibration slope")
+    assert tab.evaluate(drawn)["sklearn_tree"] < 0.3
+    assert tab.locator(".explorer .point").count() == len(tab.evaluate(drawn))
+    tab.get_by_label("Truth").select_option("observed")
+    tab.get_by_label("Measure").select_option("Tail error, over the best")
+    assert tab.get_by_text("does not apply").is_visible()
+
+
+def test_only_a_page_with_an_interactive_figure_loads_its_library():
+    loading = [page for page in PAGES if parsed(BOOK / page).select("script[src*='plotly']")]
+    assert loading == ["leaderboard/board.html"]
 
 
 def search(tab, query):

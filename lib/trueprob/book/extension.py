@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any
 
 from docutils import nodes
@@ -13,7 +14,7 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 
 from trueprob.book.edition import edition
 
-GLOSSARY = "glossary"
+GLOSSARY, PLOTLY = "glossary", "plotly.min.js"
 _NOT_PROSE = (
     *(nodes.title, nodes.reference, nodes.literal, nodes.literal_block, nodes.math, nodes.math_block),
     *(nodes.raw, nodes.comment, nodes.citation, nodes.rubric),
@@ -93,9 +94,21 @@ def name_the_edition(_app: Sphinx, config: Any) -> None:
     config.html_theme_options["extra_footer"] = f"<p>trueprob, {edition()}</p>"
 
 
+def offer_plotly(_app: Sphinx, config: Any) -> None:
+    config.html_static_path.append(str(files("plotly") / "package_data" / PLOTLY))
+
+
+def load_plotly(app: Sphinx, _page: str, _template: str, context: dict[str, Any], _doctree: Any) -> None:
+    """It is large, so only a page with an interactive figure loads it."""
+    if 'class="explorer"' in context.get("body", ""):
+        app.add_js_file(PLOTLY, loading_method="defer")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
     app.connect("config-inited", name_the_edition)
+    app.connect("config-inited", offer_plotly, priority=900)
+    app.connect("html-page-context", load_plotly)
     app.connect("builder-inited", index_prose_only)
     app.connect("env-get-updated", hyphenate_numbers, priority=900)
     app.connect("doctree-resolved", link_abbreviations)

@@ -118,4 +118,6 @@ def _as_myst(output: NotebookNode, folder: Path) -> str:
         # Tildes, because a fence of backticks may not have backticks in its first line.
         table = f"~~~~{{table}} {caption}\n:name: {about.name}\n\n{about.myst}\n~~~~"
         return f"~~~~~{{dropdown}} {about.folded}\n{table}\n~~~~~" if about.folded else table
+    if about.kind == "explorer":
+        return f"```{{raw}} html\n{about.html}\n```"
     return about.myst if about.kind == "text" else ""

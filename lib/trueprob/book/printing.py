@@ -22,7 +22,8 @@ from trueprob.runs.files import folder_for_sockets, replacing, scratch_folder
 BROWSER_VARIABLE = "TRUEPROB_BROWSER"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _ONLY_ON_SCREEN = (
-    "details.hide, .take-home, a.headerlink, a.download, script, .toctree-wrapper, .sd-summary-title"
+    "details.hide, .take-home, .explorer, a.headerlink, a.download, script, "
+    ".toctree-wrapper, .sd-summary-title"
 )
 _FLAGS = (
     *("--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-sync"),

@@ -4,7 +4,9 @@ In Jupyter these are ordinary outputs. Their metadata lets the book number, capt
 """
 
 import base64
+import html
 import io
+import json
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -24,7 +26,7 @@ from trueprob.report.exhibits import attribution
 from trueprob.report.style import use_style
 from trueprob.runs import Result
 
-__all__ = ["figure", "finding", "glue", "provenance", "table", "text", "use_style"]
+__all__ = ["explorer", "figure", "finding", "glue", "provenance", "table", "text", "use_style"]
 
 METADATA = "trueprob"
 DOTS_PER_INCH = 170
@@ -61,6 +63,24 @@ def figure(drawing: Any, name: str, caption: str, *, alt: str) -> None:
         metadata={METADATA: about, "image/png": {"width": width}},
     )
     _show_caption("Figure", name, caption)
+
+
+def explorer(frame: pd.DataFrame, colours: Mapping[str, str], axis: str) -> None:
+    """An interactive dot plot on a logarithmic axis, which only the book's web page shows.
+
+    A row has a `label`, a `group` among `colours`, a `value`, and its `low` and `high`. Each other column is a menu.
+    """
+    rows = json.loads(frame.to_json(orient="split", index=False, double_precision=4))
+    described = html.escape(
+        json.dumps(rows | {"colours": colours, "axis": axis}, separators=(",", ":")), False
+    )
+    described = described.replace("'", "&#39;")
+    about = {"kind": "explorer", "html": f"<div class=\"explorer\" data-figure='{described}'></div>"}
+    display(
+        {"text/markdown": "*The book's page has an interactive figure here.*"},
+        raw=True,
+        metadata={METADATA: about},
+    )
 
 
 def table(

@@ -28,5 +28,6 @@ STUDIES = _Registry(
     logistic_curves="trueprob.studies.beyond.logistic_curves:LOGISTIC_CURVES",
     line_to_tree="trueprob.studies.further.line_to_tree:LINE_TO_TREE",
     rare_events="trueprob.studies.further.rare_events:RARE_EVENTS",
+    benchmark="trueprob.studies.benchmark.running:BENCHMARK",
     audit="trueprob.auditing.trials:AUDIT",
 )

@@ -1,10 +1,12 @@
 """The stored entrants, and the task of one model on one table."""
 
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from trueprob.errors import ModelFailed
 from trueprob.experiments.designs import Sample
@@ -26,7 +28,7 @@ ENTRANTS = (*OURS, *(name for name in PEERS if name not in _TOO_DEAR))
 
 
 class Entry(Trial):
-    """A fit that raises is counted. `seconds` are the process's CPU time for a fit and its estimates."""
+    """A fit that raises is counted, and a warning is kept. `seconds` is the CPU time of a fit and its estimates."""
 
     study = "benchmark"
     several_fits = True
@@ -38,25 +40,33 @@ class Entry(Trial):
 
     def _scored(self, sample: Sample, index: int) -> dict[str, Any]:
         start, fit, failure, measures = time.process_time(), None, "", {}
-        try:
-            fit = self.fit(sample, self.settings, index)
-        except ModelFailed as error:
-            failure = str(error)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                fit = self.fit(sample, self.settings, index)
+            except ModelFailed as error:
+                failure = str(error)
+        warning = next((f"{one.category.__name__}: {one.message}".splitlines()[0] for one in caught), "")
         seconds = time.process_time() - start
         if fit:
             measures = (against_outcomes if OBSERVED in sample.names else against_truth)(
                 fit.truth, fit.estimate
             )
-        scores = np.array(self.scores(fit), dtype=float)
-        return {"scores": scores, "measures": measure_row(measures), "seconds": seconds, "failure": failure}
+        numbers = {"scores": np.array(self.scores(fit), dtype=float), "measures": measure_row(measures)}
+        return numbers | {"seconds": seconds, "failures": failure, "warnings": warning}
 
     def summarise(self, inputs: Any, replicates: Iterator[Arrays], count: int) -> Arrays:
-        seconds, failures = zip(*((one["seconds"], one["failure"]) for one in replicates), strict=True)
-        messages = np.concatenate(failures).tolist()
-        if all(messages):
-            raise ModelFailed(f"{messages[0].rstrip('.')}. It failed in every fit to {self.design.dataset}.")
-        distinct = list(dict.fromkeys(filter(None, messages)))
-        return {"seconds": np.round(seconds, 4), "failures": np.array(distinct[:5], dtype=str)}
+        done = list(replicates)
+        kept = {name: np.array([one[name] for one in done]) for name in ("seconds", "failures", "warnings")}
+        if (kept["failures"] != "").all():
+            is_frame = isinstance(inputs[OBSERVED].table, pd.DataFrame)
+            hint = " (a pipeline gets each table as it is, with any category columns)" if is_frame else ""
+            raise ModelFailed(
+                f"{kept['failures'][0, 0].rstrip('.')}, and so did every fit to {self.design.dataset}{hint}."
+            )
+        texts = {
+            name: pd.unique(kept[name][kept[name] != ""])[:5].astype(str) for name in ("failures", "warnings")
+        }
+        return texts | {"seconds": kept["seconds"].round(4)}
 
     def identities(self, result: Result) -> Iterator[tuple[str, Any, Any]]:
         rows, squares = (self.column(result["scores"], name) for name in ("rows", "squared_error_sum"))

@@ -1,0 +1,210 @@
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from trueprob import benchmark, experiment, simulate, true_probabilities
+from trueprob.errors import InputError, MissingLibrary, ModelFailed
+from trueprob.estimators import RidgeLogistic
+from trueprob.experiments.scoring import MEASURE_COLUMNS
+from trueprob.paths import project_path
+from trueprob.runs import Key, Result
+from trueprob.runs.store import Store
+from trueprob.studies.benchmark.board import Board
+from trueprob.studies.benchmark.scenarios import SIZES, TABLES, TRUTHS, benchmark_table, cells
+from trueprob.studies.verification import verify_store
+
+FITS = len(cells("pima"))
+
+
+def made_up(model, mse, dataset="pima"):
+    """A result whose planted fits have these mean squared errors, with a row for each replicate."""
+    mse = np.asarray(mse, dtype=float) * np.ones(FITS)
+    measures = np.full((*mse.shape, len(MEASURE_COLUMNS)), np.nan)
+    measures[:, :-1, MEASURE_COLUMNS.index("mse")] = mse[:, :-1]
+    measures[:, -1, MEASURE_COLUMNS.index("brier")] = mse[:, -1]
+    arrays = {"scores": np.dstack([mse] * 6), "measures": measures, "seconds": np.ones_like(mse)}
+    return Result(Key(study="benchmark", dataset=dataset, model=model, seed=1, settings={}), arrays)
+
+
+def rows(*results):
+    return Board(results).leaderboard().set_index("model")
+
+
+def test_a_ratio_is_a_geometric_mean_to_each_scenarios_best_entrant():
+    uneven = np.tile(np.resize([1, 16], FITS), (2, 1))
+    found = rows(made_up("lg", [[4], [4]]), made_up("rf", uneven), made_up("mine", [[0.25], [0.25]]))
+    # The best RMSEs are 1 and 2 in turn, and the reader's model does not move them.
+    assert found.rmse_ratio.to_dict() == pytest.approx({"mine": 0.5 / 2**0.5, "lg": 2**0.5, "rf": 2**0.5})
+    assert found.worst_ratio.to_dict() == {"mine": 0.5, "lg": 2, "rf": 2}
+    assert found.brier_ratio.to_dict() == pytest.approx({"mine": 0.25, "lg": 4, "rf": 1})
+
+
+def test_a_fit_that_raised_is_scored_as_the_constant():
+    found = rows(made_up("constant", [[7], [7]]), made_up("lg", [[1], [1]]), made_up("mine", [[1], [np.nan]]))
+    assert found.loc["mine", ["rmse_ratio", "failures"]].tolist() == pytest.approx([2, FITS])
+
+
+def test_the_monte_carlo_error_is_the_spread_of_independent_runs():
+    random, found = np.random.default_rng(0), []
+    for _ in range(40):
+        # Noise that the models share, and noise that a model's scenarios share.
+        shared, own = random.lognormal(0, 0.5, (10, FITS)), random.lognormal(0, 0.2, (10, 1))
+        found.append(rows(made_up("lg", shared), made_up("rf", 4 * shared * own)).loc["rf"])
+    found = pd.DataFrame(found)
+    assert found.rmse_ratio_mcse.mean() == pytest.approx(found.rmse_ratio.std(), rel=0.3)
+
+
+def test_places_that_the_replicates_do_not_settle_are_shared():
+    errors = {"lg": [1, 1.2] * 3, "ridge": [1.2, 1.02] * 3, "rf": [9, 9.1] * 3}
+    places = Board(made_up(model, np.c_[mse]) for model, mse in errors.items()).places()
+    assert places.T.to_dict("list") == {"lg": [1, 2], "ridge": [1, 2], "rf": [3, 3]}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_complete_and_its_truths_are_probabilities(name):
+    X, truths = benchmark_table(name)
+    assert X.notna().all(axis=None)
+    assert ((truths >= 0) & (truths <= 1)).all(axis=None)
+    shares = truths.mean()
+    assert shares.pop("rare") == pytest.approx(0.02, abs=1e-4)
+    assert shares.to_numpy() == pytest.approx(shares.observed, abs=0.002)
+
+
+def test_german_credits_truths_are_those_of_the_rest_of_the_book():
+    for truth in ("lgm", "tm", "smooth"):
+        assert benchmark_table("german")[1][truth].to_numpy() == pytest.approx(
+            true_probabilities("german", truth), abs=1e-6
+        )
+
+
+def test_every_entrant_has_every_scenario_in_the_committed_table():
+    table = pd.read_csv(project_path("outputs", "tables", "benchmark.csv")).query("measure == 'rmse'")
+    assert set(table.groupby("model").size()) == {len(TABLES) * len(TRUTHS) * len(SIZES)}
+    assert (table.replicates + table.failures).min() >= 10
+
+
+def test_a_readers_model_meets_the_stored_draws():
+    own = {"ridge": RidgeLogistic(), "piped": make_pipeline(RidgeLogistic())}
+    board = benchmark(own, replicates=1, datasets="german", jobs=1)
+    ratios = board.ratios()
+    for label in ("ridge (yours)", "piped"):
+        assert ratios[label].to_numpy() == pytest.approx(ratios.ridge, rel=1e-6)
+    assert set(board.leaderboard().replicates) == {1}
+    paired = board.compare("ridge").query("model == 'piped' and measure == 'brier'")
+    assert paired.ratio.tolist() == pytest.approx([1])
+
+
+class FailsWhenSmall(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        if len(y) < 1000:
+            raise ValueError("too few rows")
+        self.share_ = y.mean()
+        return self
+
+    def predict_proba(self, X):
+        return np.tile([1 - self.share_, self.share_], (len(X), 1))
+
+
+def test_failures_are_counted_and_warnings_come_once():
+    own = {"fussy": FailsWhenSmall(), "hasty": LogisticRegression(max_iter=1)}
+    with pytest.warns(UserWarning, match="'hasty' gave warnings, such as ConvergenceWarning") as caught:
+        board = benchmark(own, replicates=1, datasets="liver", jobs=1)
+    found = board.leaderboard().set_index("model")
+    assert (len(caught), found.failures.fussy) == (1, len(TRUTHS) + 1)
+    assert found.rmse_ratio.fussy == pytest.approx(found.rmse_ratio.constant)
+
+
+def test_a_pipeline_that_cannot_read_categories_is_told_so():
+    with pytest.raises(ModelFailed, match=r"every fit to german .*category columns"):
+        benchmark(make_pipeline(LogisticRegression()), replicates=1, datasets="german", jobs=1)
+
+
+def test_more_replicates_than_are_stored_are_refused():
+    with pytest.raises(InputError, match=r"have \d+ replicates"):
+        benchmark(FailsWhenSmall(), replicates=1000)
+
+
+def test_without_an_outside_library_its_results_are_read_but_not_computed_or_verified(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "catboost", None)
+    (stored,) = simulate("benchmark", datasets="liver", models="catboost")
+    assert stored["libraries"].tolist() == ["catboost 1.2.10"]
+    Store(tmp_path).write(stored)
+    (finding,) = verify_store(Store(tmp_path))
+    assert (finding.outcome, finding.detail) == ("skipped", "needs catboost (the extra `peers`)")
+    with pytest.raises(MissingLibrary, match="extra `peers`"):
+        experiment("german", models="catboost", store=tmp_path)
+
+
+MINE = """
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.linear_model import LinearRegression
+
+
+class Half(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        with open(__file__ + ".fits", "a") as log:
+            log.write(".")
+        if len(y) > 1000 and X.shape[1] == 6:
+            raise ValueError("<b>too many</b>")
+        return self
+
+    def predict_proba(self, X):
+        return np.full((len(X), 2), 0.5)
+
+
+half, line, word = Half(), LinearRegression(), "lg"
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "my model.py").write_text(MINE)
+    (tmp_path / "broken.py").write_text("model = (")
+    (tmp_path / "leaves.py").write_text("raise SystemExit(0)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    return tmp_path
+
+
+def test_the_command_writes_a_row_and_a_report_and_fits_nothing_twice(command, folder):
+    arguments = "benchmark", "my model.py:half", "--replicates", 1, "--jobs", 1
+    status, printed, _ = command(*arguments)
+    table = pd.read_csv(folder / "half-benchmark" / "leaderboard.csv", index_col="model")
+    report = (folder / "half-benchmark" / "report.html").read_text(encoding="utf-8")
+    assert status == 0
+    assert list(table) == list(pd.read_csv(project_path("outputs", "tables", "leaderboard.csv")))[1:]
+    assert (table.index[-1], table.failures.half) == ("half", len(TRUTHS))
+    assert f"typically {table.rmse_ratio.half:.2f} times" in printed
+    assert "furthest behind under the truth rare" in printed
+    assert "&lt;b&gt;too many" in report
+    assert "<b>too many" not in report
+    assert command(*arguments)[:2] == (0, printed)
+    assert len((folder / "my model.py.fits").read_text()) == sum(len(cells(name)) for name in TABLES)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("my model.py", "as in mine.py:model"),
+        ("C:\\mine.py", "as in mine.py:model"),
+        ("absent.py:model", "There is no file absent.py"),
+        ("broken.py:model", "SyntaxError"),
+        ("leaves.py:model", "SystemExit"),
+        ("my model.py:hal", "defines no hal; choose from: half."),
+        ("my model.py:Half", "is a class"),
+        ("my model.py:line", "no classifier"),
+        ("my model.py:word", "no classifier"),
+    ],
+)
+def test_a_wrong_entry_gets_one_sentence_and_leaves_nothing(command, folder, given, cause):
+    before = sorted(folder.iterdir())
+    status, printed, error = command("benchmark", given)
+    assert (status, printed, error.count("\n")) == (2, "", 1)
+    assert cause in error
+    assert sorted(folder.iterdir()) == before
