@@ -31,7 +31,7 @@ def standings(board: Board) -> pd.DataFrame:
             place=places.best.where(places.best == places.worst, places.best + "–" + places.worst),
             median_ratio=ratios.median(),
             slope=board.medians("slope").loc[ratios.index].median(),
-            tail_ratio=np.exp(np.log(board.ratios("tail_rmse")).mean()),
+            tail_ratio=board.ratios("tail_rmse").median(),
         )
     )
 

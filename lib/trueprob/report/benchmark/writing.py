@@ -30,7 +30,7 @@ def write_report(board: Board, model: str, out: Path, warnings: Sequence[str]) -
         level: scenarios.groupby(level).agg(
             ratio=("ratio", _geometric_mean),
             worst=("ratio", "max"),
-            tail=("tail", _geometric_mean),
+            tail=("tail", "median"),
             slope=("slope", "median"),
             bias=("bias", "median"),
         )

@@ -20,7 +20,7 @@ from trueprob.runs import Arrays, Result
 from trueprob.studies.benchmark.scenarios import design
 
 OURS = (
-    *("constant", "lg", "ridge", "splines", "tree", "rf", "rf_regression", "averaging_forest"),
+    *("constant", "lg", "ridge", "splines", "tree", "rf", "averaging_forest"),
     *("bagging", "rdt", "boosting", "stack"),
 )
 _TOO_DEAR = ("catboost_shallow", "sklearn_extra_trees_leaves")
