@@ -79,6 +79,7 @@ parts:
   - caption: The leaderboard
     numbered: true
     chapters:
+      - file: leaderboard/board
       - file: leaderboard/line_to_tree
       - file: leaderboard/rare_events
   - caption: Your own data
@@ -89,6 +90,7 @@ parts:
     chapters:
       - file: manual/commands
       - file: manual/experiment
+      - file: manual/leaderboard
       - file: manual/api
         sections:
           - file: manual/cart

@@ -23,7 +23,7 @@ OURS = (
     *("constant", "lg", "ridge", "splines", "tree", "rf", "averaging_forest"),
     *("bagging", "rdt", "boosting", "stack"),
 )
-_TOO_DEAR = ("catboost_shallow", "sklearn_extra_trees_leaves")
+_TOO_DEAR = ("catboost_shallow", "catboost_stopped", "sklearn_extra_trees_leaves")
 ENTRANTS = (*OURS, *(name for name in PEERS if name not in _TOO_DEAR))
 
 

@@ -1,0 +1,301 @@
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+#   trueprob: {data: "none"}
+# ---
+
+# %% [markdown]
+# # What is the smallest change that mends my library?
+#
+# You may have good reasons to keep the library that you have. This chapter gives, for each, one argument to change,
+# and says how much of the distance to {doc}`the top of the leaderboard <board>` that covers.
+
+# %% tags=["parameters"]
+datasets = None  # all five
+replicates = None  # all that are stored
+
+# %% tags=["setup"]
+import numpy as np
+import pandas as pd
+from sklearn.calibration import CalibratedClassifierCV
+
+from trueprob import benchmark, experiment
+from trueprob.book import show
+from trueprob.experiments.peers import PEERS
+from trueprob.report.benchmark import KINDS
+from trueprob.report.style import legend_above, new_figure, plain_log_ticks, probability_axes, shade_rows
+from trueprob.studies.benchmark.scenarios import benchmark_table
+
+show.use_style()
+
+# %% [markdown]
+# ## What goes wrong
+#
+# Watch one booster overfit. We draw outcomes from the `network` truth on German credit, fit scikit-learn's booster to
+# 800 rows with its default trees of up to 31 leaves and again with trees of depth 2, and estimate the other 200.
+
+# %%
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+X, truths = benchmark_table("german")
+p = truths.network.to_numpy()
+y = np.random.default_rng(1).binomial(1, p)
+
+estimates = {
+    depth: HistGradientBoostingClassifier(max_depth=depth).fit(X[:800], y[:800]).predict_proba(X[800:])[:, 1]
+    for depth in (None, 2)
+}
+
+# %% tags=["setup"]
+figure, panels = new_figure(1, 2, height=3.5, sharey=True)
+errors = {depth: np.sqrt(np.mean((estimate - p[800:]) ** 2)) for depth, estimate in estimates.items()}
+for ax, (depth, estimate), kind in zip(panels, estimates.items(), KINDS, strict=False):
+    ax.plot(p[800:], estimate, "o", markersize=3, alpha=0.7, color=KINDS[kind])
+    probability_axes(ax, f"max_depth={depth}: RMSE {errors[depth]:.3f}")
+    ax.set_xlabel("True probability")
+panels[0].set_ylabel("Estimate")
+show.figure(
+    figure,
+    "fig-mend-draw",
+    "One draw: scikit-learn's booster at its defaults, and with shallow trees.",
+    alt="Two scatter plots of estimates against the truth. With shallow trees they lie nearer the diagonal.",
+)
+
+# %% tags=["claims"] active="py"
+extreme = [np.mean(np.abs(values - 0.5) > 0.48) for values in (estimates[None], estimates[2], p[800:])]
+show.glue(extreme=extreme[0], truly=extreme[2])
+assert errors[2] < 0.8 * errors[None] and extreme[0] > 3 * max(extreme[1:])
+
+# %% [markdown] tags=["commentary"]
+# A hundred large trees have room to explain each training outcome, luck included. So the default calls
+# {glue:text}`extreme:.0%` of the new rows all but certain, below 0.02 or above 0.98, where {glue:text}`truly:.0%` truly
+# are ({numref}`fig-mend-draw`). Its accuracy would hardly show this, and its AUC cannot. Small trees lack the room.
+
+# %% [markdown]
+# (one-change)=
+# ## One change each
+#
+# The candidates were fixed before the leaderboard was run. To say what a change achieves, we divide its RMSE by the
+# default's in each of the scenarios with a known truth. The *gap* is the default's typical ratio to the best entrant,
+# less 1.
+
+# %%
+changes = {
+    "xgboost_shallow": "max_depth=1",
+    "xgboost_stopped": "early stopping",
+    "lightgbm_shallow": "num_leaves=4",
+    "lightgbm_stopped": "early stopping",
+    "sklearn_boosting_shallow": "max_depth=2",
+    "sklearn_boosting_stopped": "early stopping",
+    "sklearn_forest_leaves": "min_samples_leaf=5",
+    "sklearn_tree_leaves": "min_samples_leaf=0.05",
+    "sklearn_logistic_scaled": "StandardScaler()",
+}
+board = benchmark(datasets=datasets, replicates=replicates)
+ratios, typical = board.ratios(), board.leaderboard().set_index("model").rmse_ratio
+
+
+def effect(changed: str) -> pd.Series:
+    default = changed.rpartition("_")[0]
+    relative = ratios[changed] / ratios[default]
+    closed = (typical[default] - typical[changed]) / (typical[default] - 1)
+    return pd.Series(
+        [*relative.agg(["median", "min", "max"]), closed], ["Median", "Lowest", "Highest", "Gap closed"]
+    )
+
+
+# %% tags=["setup"]
+show.provenance(board)
+families = [name.removesuffix("_careful") for name in PEERS if name.endswith("_careful")]
+families = list(typical[families].sort_values(ascending=False).index)
+tried = {
+    name: changes.get(name, "careful")
+    for family in families
+    for name in (*changes, f"{family}_careful")
+    if name.rpartition("_")[0] == family
+}
+effects = pd.DataFrame({name: effect(name) for name in tried}).T
+named = {
+    "Model": [f"`{name.rpartition('_')[0]}`" for name in tried],
+    "Change": [f"`{words}`" if words[-1] in "0123456789)" else words for words in tried.values()],
+}
+figure, ax = new_figure(height=3.4)
+for row, family in enumerate(families):
+    one = typical[[name for name in changes if name.rpartition("_")[0] == family]].min()
+    values = typical[family], one, typical[f"{family}_careful"]
+    ax.plot([np.nanmin(values), np.nanmax(values)], [row, row], color="grey", linewidth=0.8)
+    for value, (kind, colour), marker in zip(values, KINDS.items(), "oDs", strict=False):
+        ax.plot(value, row, marker, color=colour, markersize=5.5, label=None if row else kind)
+shade_rows(ax, families)
+ax.axvline(typical["stack"], color=KINDS["Ours"], linestyle="--", linewidth=1, label="The stack")
+ax.set(xscale="log", xlim=(1, None), xlabel="Typical RMSE as a multiple of the best entrant's")
+plain_log_ticks(ax.xaxis)
+show.figure(
+    legend_above(figure, 4),
+    "fig-mend",
+    "Each model at its defaults, with the better single change if we tried one, and {ref}`set with care <entrants>`.",
+    alt="For nine models, the typical error ratio at the defaults, with one change, and with careful settings.",
+)
+show.table(
+    effects.assign(**named)[[*named, *effects]],
+    "tab-mend",
+    "RMSE after each change as a multiple of the default's, over the scenarios, and the share of the gap that it closes.",
+    digits={"Median": 2, "Lowest": 2, "Highest": 2, "Gap closed": ".0%"},
+)
+
+# %% tags=["claims"] active="py"
+closed = effects["Gap closed"]
+for kind in ("shallow", "stopped", "careful"):
+    three = closed[[f"{name}_{kind}" for name in ("xgboost", "lightgbm", "sklearn_boosting")]]
+    show.glue(**{f"{kind}_low": three.min(), f"{kind}_high": three.max()})
+for name in ("xgboost_shallow", "sklearn_forest_leaves", "sklearn_tree_leaves", "catboost_careful"):
+    show.glue(**effects.loc[name, ["Median", "Lowest", "Highest"]].rename(str.lower).add_prefix(f"{name}_"))
+show.glue(forest=closed.sklearn_forest_leaves, tree=closed.sklearn_tree_leaves)
+show.glue(scaled=closed.sklearn_logistic_scaled, penalised=closed.sklearn_logistic_careful)
+assert all(
+    closed[f"{name}_shallow"] > closed[f"{name}_stopped"]
+    for name in ("xgboost", "lightgbm", "sklearn_boosting")
+)
+assert abs(typical.sklearn_forest_careful / typical.sklearn_forest_leaves - 1) < 0.02
+assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typical.sklearn_forest
+
+# %% [markdown] tags=["commentary"]
+# **For XGBoost, LightGBM and scikit-learn's booster, shrink the trees.** That one argument closes
+# {glue:text}`shallow_low:.0%` to {glue:text}`shallow_high:.0%` of the gap ({numref}`fig-mend`, {numref}`tab-mend`).
+# XGBoost's error falls to a median of {glue:text}`xgboost_shallow_median:.2f` times what it was
+# ({glue:text}`xgboost_shallow_lowest:.2f` to {glue:text}`xgboost_shallow_highest:.2f`), so there are scenarios in which it
+# hurts. Early stopping, the more usual advice, closes only {glue:text}`stopped_low:.0%` to
+# {glue:text}`stopped_high:.0%` by itself: it costs a fifth of the rows, and leaves the trees too large. The careful
+# recipe does both and averages, and closes {glue:text}`careful_low:.0%` to {glue:text}`careful_high:.0%`.
+#
+# **CatBoost needs little.** The whole careful recipe takes its error to a median of
+# {glue:text}`catboost_careful_median:.2f` times the default's, and we tried no single change in full.
+#
+# **No setting that we tried mends most of a forest's error.** Larger leaves close {glue:text}`forest:.0%` of its gap,
+# and recalibration adds nothing to that. A fixed size of five is a compromise, which gives from
+# {glue:text}`sklearn_forest_leaves_lowest:.2f` to {glue:text}`sklearn_forest_leaves_highest:.2f` times the default's error, so
+# {ref}`choose it out of bag <guide-forest>`. A single tree gains much from large leaves, and still trails the default forest.
+#
+# **For logistic regression, the penalty matters more than the scaling.** Scaled columns close
+# {glue:text}`scaled:.0%` of the gap, and a cross-validated penalty on them {glue:text}`penalised:.0%`.
+
+# %% [markdown]
+# (code-to-paste)=
+# ## Code to paste
+#
+# `X` is a DataFrame whose factors have the type `category`. In scikit-learn only the booster reads those, so give the
+# others `pd.get_dummies(X)`.
+
+# %%
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegressionCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+booster = HistGradientBoostingClassifier(max_depth=2)
+forest = RandomForestClassifier(min_samples_leaf=5)
+tree = DecisionTreeClassifier(min_samples_leaf=0.05)  # a twentieth of the rows
+penalties = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
+regression = make_pipeline(StandardScaler(), LogisticRegressionCV(Cs=penalties, scoring="neg_log_loss"))
+
+# %% [markdown]
+# The book is built without the other three libraries, so these lines are run by the project's tests instead.
+#
+# ```python
+# from catboost import CatBoostClassifier
+# from lightgbm import LGBMClassifier
+# from xgboost import XGBClassifier
+#
+# xgboost = XGBClassifier(max_depth=1, enable_categorical=True)
+# lightgbm = LGBMClassifier(num_leaves=4)
+# catboost = CatBoostClassifier(cat_features=list(X.select_dtypes("category")))
+# ```
+#
+# Trees of depth 1 can learn no interaction. If you expect interactions, or have many thousands of rows, take the
+# careful recipe, which finds its own number of trees. Here it is for XGBoost, with `y` an array of 0s and 1s. The
+# leaderboard {ref}`lists the other libraries' settings <the-leaderboard>`.
+#
+# ```python
+# import numpy as np
+# from sklearn.model_selection import StratifiedKFold
+# from xgboost import XGBClassifier
+#
+# settings = dict(max_depth=4, learning_rate=0.1, subsample=0.8, colsample_bynode=0.5)
+# stopping = dict(n_estimators=1000, early_stopping_rounds=20)
+# models = [
+#     XGBClassifier(**settings, **stopping, enable_categorical=True).fit(
+#         X.iloc[inside], y[inside], eval_set=[(X.iloc[held], y[held])], verbose=False
+#     )
+#     for inside, held in StratifiedKFold(5, shuffle=True).split(X, y)
+# ]
+# estimates = np.mean([model.predict_proba(X_new)[:, 1] for model in models], axis=0)
+# ```
+#
+# ## What this does not show
+#
+# These changes were measured on 250 and 2,500 rows. With a hundred thousand, larger trees are affordable and the
+# defaults may be right. We tried one value of each argument, and recommend the better of two changes after seeing
+# both. Whatever you change, {doc}`do not balance the classes <rare_events>`, and check the result
+# {doc}`on your own table </your_data/audit>`.
+#
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# The leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at each
+# size. Why should a simple model lose ground as the sample grows?
+
+# %% tags=["solution"]
+by_size = np.exp(
+    np.log(ratios[["ridge", "xgboost_careful"]]).drop("lgm", level="truth").groupby("size").mean()
+)
+by_size.round(2)
+
+# %% tags=["claims"] active="py"
+behind = by_size.ridge / by_size.xgboost_careful
+assert behind[2500] > 1.15 * behind[250]
+
+# %% [markdown] tags=["solution", "commentary"]
+# We leave out the logistic truth, under which `ridge` is right. Elsewhere its error is part noise and part misfit. More
+# rows shrink only the noise, while the booster spends them on the shape. So a leaderboard's order belongs to its sample
+# sizes.
+
+# %% [markdown] tags=["exercise"]
+# If a booster's estimates are merely too extreme, recalibration should mend it. Under German credit's LGM, compare
+# scikit-learn's default booster, the same inside `CalibratedClassifierCV`, and ridge regression. Look at the calibration
+# slope and at the RMSE. Does a slope near 1 mean that the estimates are right?
+
+# %% tags=["solution"]
+default = HistGradientBoostingClassifier()
+models = {"default": default, "recalibrated": CalibratedClassifierCV(default, cv=3), "ridge": "ridge"}
+results = experiment("german", truths={"logistic": truths.lgm}, models=models, replicates=2, jobs=1)
+found = results.summary().pivot(index="model", columns="measure", values="value")[["slope", "rmse"]]
+found.round(3)
+
+# %% tags=["claims"] active="py"
+assert found.slope.default < 0.6 and 0.8 < found.slope.recalibrated < 1.4
+assert found.rmse.default > found.rmse.recalibrated > 1.2 * found.rmse.ridge
+
+# %% [markdown] tags=["solution", "commentary"]
+# No. Recalibration brings the slope near 1 and removes much of the error, but ridge regression is still well ahead.
+# Calibration says that the rows given 0.3 have a mean probability of 0.3. Each of them can still be far from it, and no
+# curve applied afterwards can tell them apart.
+
+# %% [markdown] tags=["exercise"]
+# Enter nearest neighbours, with 5 and with 40 neighbours, on Pima's scenarios. Predict first which has the slope further
+# below 1, and why.
+
+# %% tags=["solution"]
+from sklearn.neighbors import KNeighborsClassifier
+
+neighbours = {f"knn_{k}": make_pipeline(StandardScaler(), KNeighborsClassifier(k)) for k in (5, 40)}
+entered = benchmark(neighbours, datasets="pima", replicates=1, jobs=1)
+medians = pd.DataFrame({"ratio": entered.ratios().median(), "slope": entered.medians("slope").median()})
+medians.loc[list(neighbours)].round(2)
+
+# %% tags=["claims"] active="py"
+assert medians.slope.knn_5 < 0.3 < medians.slope.knn_40 and medians.ratio.knn_5 > medians.ratio.knn_40
+
+# %% [markdown] tags=["solution", "commentary"]
+# A neighbourhood is a leaf by another name. The mean of five outcomes has a standard error of up to 0.22, and is often
+# exactly 0 or 1, so its log odds are wildly too extreme. Forty neighbours mend it as larger leaves mend a tree.
