@@ -82,6 +82,7 @@ parts:
       - file: leaderboard/board
       - file: leaderboard/line_to_tree
       - file: leaderboard/rare_events
+      - file: leaderboard/mending
   - caption: Your own data
     numbered: true
     chapters:

@@ -252,8 +252,8 @@ assert lgm[2500][trees].min() > 2 > lgm[250][trees].min()
 # first, at {glue:text}`elsewhere_stack:.2f`.
 #
 # The rare outcome at 250 rows has about five events, and there is almost nothing to learn. The constant is at
-# {glue:text}`constant_rare:.2f`, and {glue:text}`beaten` of the {glue:text}`entrants` entrants do worse. Logistic regression without a
-# penalty is at {glue:text}`lg_rare:.1f`.
+# {glue:text}`constant_rare:.2f`, and {glue:text}`beaten` of the {glue:text}`entrants` entrants do worse. Logistic
+# regression without a penalty is at {glue:text}`lg_rare:.1f`.
 
 # %% [markdown]
 # (stack-loses)=
@@ -301,10 +301,10 @@ assert by_table.loc["liver"].idxmin() == "stack"
 
 # %% [markdown] tags=["commentary"]
 # **The second expectation failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, and reaches
-# {glue:text}`worst_stack:.2f` ({numref}`tab-stack-loses`). It loses in two situations. Where the truth is logistic and a
-# regression is already very close, any weight that noise gives to the other members is pure loss. And where events are
-# rare, the weights are learnt from a handful of them. It is the very best in only {glue:text}`wins` scenarios, and leads
-# by being seldom far behind.
+# {glue:text}`worst_stack:.2f` ({numref}`tab-stack-loses`). It loses in two situations. Where the truth is logistic
+# and a regression is already very close, any weight that noise gives to the other members is pure loss. And where
+# events are rare, the weights are learnt from a handful of them. It is the very best in only {glue:text}`wins`
+# scenarios, and leads by being seldom far behind.
 #
 # On Liver, which did not shape it, it is also first, with a typical ratio of {glue:text}`new:.2f` against
 # {glue:text}`shaped:.2f` on the other four. That is one small table, and {ref}`ten more with real outcomes
@@ -369,8 +369,8 @@ assert (fall[boosters] < 0).all() and (scores.brier_ratio[boosters] > 1.1).all()
 
 # %% [markdown] tags=["commentary"]
 # Time buys little ({numref}`fig-board-cost`). The splines take {glue:text}`seconds_splines:.2f` seconds a fit and the
-# stack {glue:text}`seconds_stack:.2f`, against {glue:text}`seconds_catboost:.1f` for CatBoost's defaults. These are small
-# tables on one thread, where the libraries' ways of scaling up count for nothing.
+# stack {glue:text}`seconds_stack:.2f`, against {glue:text}`seconds_catboost:.1f` for CatBoost's defaults. These are
+# small tables on one thread, where the libraries' ways of scaling up count for nothing.
 #
 # The real outcomes broadly agree, with a rank correlation of {glue:text}`agreement:.2f`. The stack is again lowest, at
 # {glue:text}`brier_stack:.2f` times the best Brier score, and XGBoost's defaults are at {glue:text}`brier_xgboost:.2f`.

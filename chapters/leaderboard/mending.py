@@ -139,7 +139,7 @@ show.figure(
 show.table(
     effects.assign(**named)[[*named, *effects]],
     "tab-mend",
-    "RMSE after each change as a multiple of the default's, over the scenarios, and the share of the gap that it closes.",
+    "RMSE after each change as a multiple of the default's, over the scenarios, and the share of the gap closed.",
     digits={"Median": 2, "Lowest": 2, "Highest": 2, "Gap closed": ".0%"},
 )
 
@@ -163,8 +163,8 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # **For XGBoost, LightGBM and scikit-learn's booster, shrink the trees.** That one argument closes
 # {glue:text}`shallow_low:.0%` to {glue:text}`shallow_high:.0%` of the gap ({numref}`fig-mend`, {numref}`tab-mend`).
 # XGBoost's error falls to a median of {glue:text}`xgboost_shallow_median:.2f` times what it was
-# ({glue:text}`xgboost_shallow_lowest:.2f` to {glue:text}`xgboost_shallow_highest:.2f`), so there are scenarios in which it
-# hurts. Early stopping, the more usual advice, closes only {glue:text}`stopped_low:.0%` to
+# ({glue:text}`xgboost_shallow_lowest:.2f` to {glue:text}`xgboost_shallow_highest:.2f`), so there are scenarios in
+# which it hurts. Early stopping, the more usual advice, closes only {glue:text}`stopped_low:.0%` to
 # {glue:text}`stopped_high:.0%` by itself: it costs a fifth of the rows, and leaves the trees too large. The careful
 # recipe does both and averages, and closes {glue:text}`careful_low:.0%` to {glue:text}`careful_high:.0%`.
 #
@@ -173,8 +173,9 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 #
 # **No setting that we tried mends most of a forest's error.** Larger leaves close {glue:text}`forest:.0%` of its gap,
 # and recalibration adds nothing to that. A fixed size of five is a compromise, which gives from
-# {glue:text}`sklearn_forest_leaves_lowest:.2f` to {glue:text}`sklearn_forest_leaves_highest:.2f` times the default's error, so
-# {ref}`choose it out of bag <guide-forest>`. A single tree gains much from large leaves, and still trails the default forest.
+# {glue:text}`sklearn_forest_leaves_lowest:.2f` to {glue:text}`sklearn_forest_leaves_highest:.2f` times the default's
+# error, so {ref}`choose it out of bag <guide-forest>`. A single tree gains much from large leaves, and still trails
+# the default forest.
 #
 # **For logistic regression, the penalty matters more than the scaling.** Scaled columns close
 # {glue:text}`scaled:.0%` of the gap, and a cross-validated penalty on them {glue:text}`penalised:.0%`.
@@ -197,7 +198,10 @@ booster = HistGradientBoostingClassifier(max_depth=2)
 forest = RandomForestClassifier(min_samples_leaf=5)
 tree = DecisionTreeClassifier(min_samples_leaf=0.05)  # a twentieth of the rows
 penalties = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
-regression = make_pipeline(StandardScaler(), LogisticRegressionCV(Cs=penalties, scoring="neg_log_loss"))
+search = LogisticRegressionCV(
+    Cs=penalties, l1_ratios=[0], scoring="neg_log_loss", use_legacy_attributes=False
+)
+regression = make_pipeline(StandardScaler(), search)
 
 # %% [markdown]
 # The book is built without the other three libraries, so these lines are run by the project's tests instead.
@@ -262,8 +266,8 @@ assert behind[2500] > 1.15 * behind[250]
 
 # %% [markdown] tags=["exercise"]
 # If a booster's estimates are merely too extreme, recalibration should mend it. Under German credit's LGM, compare
-# scikit-learn's default booster, the same inside `CalibratedClassifierCV`, and ridge regression. Look at the calibration
-# slope and at the RMSE. Does a slope near 1 mean that the estimates are right?
+# scikit-learn's default booster, the same inside `CalibratedClassifierCV`, and ridge regression. Look at the
+# calibration slope and at the RMSE. Does a slope near 1 mean that the estimates are right?
 
 # %% tags=["solution"]
 default = HistGradientBoostingClassifier()
@@ -282,8 +286,8 @@ assert found.rmse.default > found.rmse.recalibrated > 1.2 * found.rmse.ridge
 # curve applied afterwards can tell them apart.
 
 # %% [markdown] tags=["exercise"]
-# Enter nearest neighbours, with 5 and with 40 neighbours, on Pima's scenarios. Predict first which has the slope further
-# below 1, and why.
+# Enter nearest neighbours, with 5 and with 40 neighbours, on Pima's scenarios. Predict first which has the slope
+# further below 1, and why.
 
 # %% tags=["solution"]
 from sklearn.neighbors import KNeighborsClassifier
