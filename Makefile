@@ -42,7 +42,7 @@ full-run: environment
 	$(THESIS) --table outputs/tables/thesis_bias_rmse.csv
 
 readme-figure: book
-	cp outputs/book/_images/fig-front-contest.png docs/contest.png
+	cp outputs/book/_images/fig-front-board.png docs/leaderboard.png
 
 # Needs R (randomForest, ranger), Weka, CatBoost, the data sets and an idle machine.
 benchmark: environment

@@ -8,11 +8,12 @@
 # # Can trees estimate probabilities?
 
 # %% [markdown] tags=["commentary"]
-# **Not at their default settings.** When the truth is a logistic regression, a default random forest has typically
-# {glue:text}`forest:.0f` times the error of logistic regression, and more data can make it worse.
+# **Not at most libraries' default settings.** Against known probabilities, XGBoost's defaults have a median of
+# {glue:text}`xgboost:.1f` times the error of the best model, and up to {glue:text}`xgboost_high:.0f` times. LightGBM
+# and scikit-learn's booster are nearly as far off, and a default forest is only somewhat nearer.
 #
-# **But they can be repaired.** Average a forest's leaves, where it would count votes, and let them grow. If you do
-# not know what kind of truth you face, {doc}`blend trees with regressions <beyond/guide>`.
+# **But much of that can be mended.** {doc}`One argument <leaderboard/mending>` closes about half of a booster's gap.
+# If you do not know what kind of truth you face, {doc}`blend trees with regressions <beyond/guide>`.
 #
 # Start with {doc}`the idea in fifteen lines <start/idea>`, and then try {doc}`your own model and table <start/own>`.
 
@@ -25,25 +26,37 @@
 # fit the models, and measure how far they land from it.
 #
 # That experiment is from the thesis of {cite:t}`radatz2022`. We repeat it from the raw data, and also the study of
-# {cite:t}`zhang2006`, who compare five kinds of tree on real outcomes. Then we take up what they left open.
+# {cite:t}`zhang2006`, who compare five kinds of tree on real outcomes. Then we take up what they left open,
+# and {doc}`rank the libraries that people use today <leaderboard/board>`.
 
 # %% tags=["setup"]
 import pandas as pd
 
-from trueprob import Results, simulate
+from trueprob import Results, benchmark, simulate
 from trueprob.book import show
 from trueprob.report import thesis
-from trueprob.studies.beyond import REAL_DATASETS, RIVALS, tuned_forests
+from trueprob.report.benchmark import ratio_figure
+from trueprob.report.style import WIDTH
+from trueprob.studies.beyond import REAL_DATASETS, tuned_forests
 
-replication = simulate("thesis", datasets=REAL_DATASETS)
-summary = thesis.overview(replication)
+board = benchmark()
+libraries = [
+    "xgboost",
+    "lightgbm",
+    "catboost",
+    "sklearn_boosting",
+    "sklearn_forest",
+    "sklearn_tree",
+    "sklearn_logistic",
+]
+shown = [*libraries, "xgboost_shallow", "xgboost_careful", "sklearn_stacking", "splines", "stack", "constant"]
+show.use_style()
 show.figure(
-    thesis.contest_figure(summary, "overall_rmse"),
-    "fig-front-contest",
-    """How far estimates fall from a known true probability, on the predictors of eight real data sets. LG is
-    logistic regression and RF a random forest that counts votes; "Adj" models are tuned for AUC
-    ({ref}`six-models`).""",
-    alt="Dot plot of the overall RMSE of six models on eight data sets, under a logistic truth and a tree truth.",
+    ratio_figure(board.ratios()[shown], WIDTH),
+    "fig-front-board",
+    """Part of {ref}`the leaderboard <the-leaderboard>`. A tick is one scenario: one of five real tables, six known
+    truths and two sample sizes. The dot is their geometric mean.""",
+    alt="For thirteen models, the RMSE in each scenario as a multiple of the best. The stack is first.",
 )
 
 
@@ -52,56 +65,76 @@ def glue_spread(name: str, ratios: pd.Series) -> None:
     show.glue(**{name: ratios.median(), f"{name}_low": ratios.min(), f"{name}_high": ratios.max()})
 
 
+for model, ratios in board.ratios()[shown].items():
+    glue_spread(model, ratios)
+medians, standing = board.ratios().median(), board.leaderboard().set_index("model")
+show.glue(over=(board.ratios()["stack"] > 1.3).sum(), board_run=standing.replicates.min())
+boosters = ["xgboost", "lightgbm", "sklearn_boosting"]
+gap = standing.rmse_ratio - 1
+assert all(0.4 < gap[f"{name}_shallow"] / gap[name] < 0.6 for name in boosters)
+assert medians[boosters].min() > medians.sklearn_forest > medians.catboost and standing.index[0] == "stack"
+
+replication = simulate("thesis", datasets=REAL_DATASETS)
+summary = thesis.overview(replication)
 lgm, tm = (thesis.by_model(summary, truth, "overall_rmse") for truth in ("lgm", "tm"))
 glue_spread("forest", lgm.rf / lgm.lg)
-glue_spread("nearest", lgm[["tree", "adj_tree", "rf", "adj_rf"]].min(axis="columns") / lgm.lg)
 assert (lgm.idxmin(axis="columns") == "lg").all() and tm.idxmin(axis="columns").isin(
     ["rf", "adj_rf"]
 ).sum() == 6
 scored = thesis.against_print(replication).query("scored")
 show.glue(scored=len(scored), agree=scored.agrees.sum(), long_run=replication[0].replicates)
 
-further = simulate("beyond", datasets=REAL_DATASETS, models=[*RIVALS, "rf_mean_1", "rf_mean_250", "stack"])
+further = simulate(
+    "beyond", datasets=REAL_DATASETS, models=["rf", *(f"rf_mean_{n}" for n in (1, 10, 50, 250))]
+)
 errors = Results(further + tuned_forests(further, "mean", "brier")).summary().query("measure == 'rmse'")
 rmse = errors.pivot(index=["truth", "dataset"], columns="model", values="value")
 for truth in ("lgm", "tm"):
     glue_spread(truth, (rmse.rf_mean_brier / rmse.rf)[truth])
-regret = rmse.div(rmse[list(RIVALS)].min(axis="columns"), axis="index").max()
-show.glue(regret=regret["stack"] - 1, scenarios=len(rmse), short_run=further[0].replicates)
-assert regret[list(RIVALS)].min() > 1.5
+show.glue(short_run=further[0].replicates)
 
 # %% [markdown] tags=["commentary"]
-# Ratios below are medians over the eight data sets, with their range.
+# **On the leaderboard**, each ratio is to the best entrant in a scenario: the median of 60, and the worst.
 #
-# - **When the truth is a logistic regression**, logistic regression wins on every data set. The default forest has
-#   {glue:text}`forest:.1f` times its error ({glue:text}`forest_low:.1f` to {glue:text}`forest_high:.1f`), and the
-#   best of four trees and forests has {glue:text}`nearest:.1f` times ({glue:text}`nearest_low:.1f` to
-#   {glue:text}`nearest_high:.1f`).
-# - **When the truth is itself a tree**, a forest wins on six, and logistic regression still wins on two.
+# - **The defaults.** XGBoost has {glue:text}`xgboost:.2f` (at worst {glue:text}`xgboost_high:.1f`), LightGBM
+#   {glue:text}`lightgbm:.2f` ({glue:text}`lightgbm_high:.1f`), and scikit-learn's forest
+#   {glue:text}`sklearn_forest:.2f` ({glue:text}`sklearn_forest_high:.1f`). CatBoost is the exception, at
+#   {glue:text}`catboost:.2f` ({glue:text}`catboost_high:.1f`).
+# - **With care**, XGBoost comes down to {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_high:.1f`). No
+#   setting that we tried saves trees when the truth is logistic.
+# - **Our blend, the stack, comes first**, at {glue:text}`stack:.2f` ({glue:text}`stack_high:.2f`). We expected it never
+#   to exceed 1.3, and {ref}`it does <stack-loses>`, in {glue:text}`over` scenarios. Four of the five tables shaped its
+#   design. On ten others' real outcomes it is {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
+#   ahead.
+#
+# **In the two studies' own designs**, ratios are medians over eight data sets, with their range.
+#
+# - **When the truth is a logistic regression**, logistic regression wins on every data set, and R's default forest has
+#   {glue:text}`forest:.1f` times its error ({glue:text}`forest_low:.1f` to {glue:text}`forest_high:.1f`). **When the
+#   truth is itself a tree**, a forest wins on six, and logistic regression still wins on two.
 # - **The thesis largely replicates.** Of its {glue:text}`scored` printed means and medians for these data sets,
 #   {glue:text}`agree` {ref}`agree with ours <scoring-rule>`. So do
 #   {doc}`most of Zhang et al.'s measurements <replication/zhang>`, though only some of their conclusions.
 # - **A {ref}`repaired forest <repairs-tuning>`** has {glue:text}`lgm:.2f` times the default's error under the
 #   logistic truth ({glue:text}`lgm_low:.2f` to {glue:text}`lgm_high:.2f`). Under the tree truth it has
 #   {glue:text}`tm:.2f` ({glue:text}`tm_low:.2f` to {glue:text}`tm_high:.2f`), so there it seldom matters.
-# - **Our {ref}`blend <stack-regret>`** was at worst {glue:text}`regret:.0%` behind the best of its rivals, over
-#   {glue:text}`scenarios` pairings of these data sets with four kinds of truth. Half of the data sets shaped its
-#   design. On real outcomes it is {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little ahead.
 #
-# The replication of the thesis rests on {glue:text}`long_run:,` replicates, and the repair and the blend on
-# {glue:text}`short_run`. All were read from stored results.
+# The leaderboard rests on {glue:text}`board_run` replicates, the replication of the thesis on
+# {glue:text}`long_run:,`, and the repair on {glue:text}`short_run`. All were read from stored results.
 
 # %% [markdown]
 # ## Where to go next
 #
 # To choose an estimator
 # : {doc}`beyond/guide` has one recommendation and code to paste. `trueprob audit FILE --target COLUMN`
-#   {doc}`tests it on your own table <your_data/audit>`.
+#   {doc}`tests it on your own table <your_data/audit>`, and `trueprob benchmark FILE.py:NAME`
+#   {ref}`enters your model in the leaderboard <enter>`.
 #
 # To learn why
 # : After {doc}`start/idea`, {doc}`background/literature` shows how a tree or a forest goes wrong, and
 #   {doc}`background/methods` what that costs. The thesis's study begins at {doc}`thesis/data`, Zhang et al.'s at
-#   {doc}`pets/separability`, and ours at {doc}`beyond/questions`.
+#   {doc}`pets/separability`, and ours at {doc}`beyond/questions` and
+#   {doc}`leaderboard/board`.
 #
 # To check the work
 # : {doc}`replication/radatz` and {doc}`replication/zhang` score the printed numbers and give a verdict on each

@@ -1,11 +1,13 @@
 """The README's findings, each written out afresh from the stored results."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from trueprob import Results, simulate
+from trueprob import Results, benchmark, simulate
 from trueprob.paths import project_path
 from trueprob.report import thesis
 from trueprob.studies import pets
@@ -54,15 +56,27 @@ def test_the_repaired_forest():
     ratios = errors.rf_mean_brier / errors.rf
     assert f"has {spread(ratios['lgm'])} times the default's error under the logistic truth" in README
     assert f"and {spread(ratios['tm'])} under the tree truth" in README
+    assert f"the repaired forest {min(one.replicates for one in stored)}," in README
 
 
-def test_the_stack_under_known_truths():
-    stored = simulate("beyond", datasets=REAL_DATASETS, models=["ridge", "boosting", "stack"])
-    errors = rmse(stored)
-    ratios = errors.rdiv(errors["stack"], axis="index")
-    assert f"{spread(ratios.ridge['lgm'])} times the error of ridge logistic regression under the" in README
-    assert f"{spread(ratios.boosting['tm'])} times that of boosting under the tree truth" in README
-    assert f"the repaired forest and the stack {min(one.replicates for one in stored)}," in README
+def test_the_leaderboard():
+    board = benchmark()
+    ratios, scores = board.ratios(), board.leaderboard().set_index("model")
+    for model, change in {
+        **dict.fromkeys(("xgboost", "lightgbm", "sklearn_boosting"), "shallow"),
+        "sklearn_forest": "leaves",
+        "catboost": None,
+    }.items():
+        default, careful = (spread(ratios[name], 2, 60) for name in (model, f"{model}_careful"))
+        changed = f"{spread(ratios[f'{model}_{change}'], 2, 60)} with `[^`]+`" if change else ""
+        row = re.sub("([().|])", r"\\\1", f"| {default} | {changed} | {careful} |").replace("  ", " ")
+        assert re.search(row, README), model
+    assert f"comes first, at {spread(ratios['stack'], 2, 60)}" in README
+    assert f"splines second, at {spread(ratios.splines, 2, 60)}" in README
+    assert list(scores.index[:2]) == ["stack", "splines"]
+    assert f"it does in {(ratios['stack'] > 1.3).sum()} scenarios" in README
+    assert f"The leaderboard has {scores.replicates.min()} replicates" in README
+    assert scores.rmse_ratio[["xgboost", "lightgbm"]].min() > 1.5
 
 
 def test_the_stack_on_real_outcomes():

@@ -24,33 +24,96 @@ model = StackedProbability(random_state=0).fit(X, y)
 model.predict_proba(X_new)[:5, 1].round(2)
 
 # %% [markdown]
-# We advise it because it was {ref}`never far behind the best model <stack-regret>` under any of our four truths, and
-# each of its rivals was somewhere. On real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`,
-# or a little ahead. Before you rely on it, ask three things of your table.
+# We advise it because it came first on {ref}`the leaderboard <the-leaderboard>`, and was seldom far behind the best
+# model. It is our own, four of those five tables shaped it, and it {ref}`does lose <stack-loses>` where a regression
+# is exactly right or events are very few.
+
+# %% tags=["setup"]
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+
+from trueprob import benchmark, experiment, true_probabilities
+from trueprob.book import show
+from trueprob.estimators import CartTree, RidgeLogistic
+
+choices = {
+    "stack": "`StackedProbability()`",
+    "splines": "`SplineLogistic()`",
+    "ridge": "`RidgeLogistic()`",
+    "boosting": "`Boosting()`",
+    "catboost": "CatBoost's defaults",
+    "xgboost_careful": "XGBoost, set with care",
+    "xgboost_shallow": "XGBoost, `max_depth=1`",
+    "xgboost": "XGBoost's defaults",
+    "lightgbm_shallow": "LightGBM, `num_leaves=4`",
+    "lightgbm": "LightGBM's defaults",
+    "sklearn_forest": "scikit-learn's default forest",
+}
+board = benchmark()
+spread = (
+    board.ratios()[list(choices)]
+    .agg(["median", "min", "max"])
+    .T.set_axis(["Median", "Best", "Worst"], axis=1)
+)
+spread["CPU seconds"] = board.medians("seconds").mean()
+show.table(
+    spread.sort_values("Median").rename(choices).reset_index(names="Choice"),
+    "tab-guide-choices",
+    "RMSE as a multiple of the best entrant's, over the leaderboard's scenarios with a known truth, and a fit's cost.",
+    digits=2,
+)
+show.provenance(board, "The numbers in this table")
+
+# %% tags=["claims"] active="py"
+assert spread.Median.idxmin() == spread.Worst.idxmin() == board.leaderboard().model[0] == "stack"
+assert board.leaderboard().model[1] == "splines"
+
+# %% [markdown]
+# On ten other tables' real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
+# ahead. Before you rely on it, ask three things of your table.
 #
 # - **Does a subject have several rows?** Then call `fit(X, y, groups=subject)`. Otherwise the flexible members are
 #   rewarded for recognising subjects, which is no use on new ones.
 # - **Were some rows likelier to be sampled than others?** Then pass `sample_weight=`, or the estimates will describe
-#   your sample and not the population. Do not weight or resample to *balance* the classes, which causes that very
-#   fault. {doc}`The manual </manual/weights>` says what a weight means.
+#   your sample and not the population. Do not weight or resample to *balance* the classes, which
+#   {doc}`causes that very fault </leaderboard/rare_events>`. {doc}`The manual </manual/weights>` says what a weight
+#   means.
 # - **Is it like our tables?** `trueprob audit FILE --target COLUMN`
 #   {doc}`runs the contest on yours </your_data/audit>`.
+#
+# ## If you keep your library
+#
+# XGBoost, LightGBM or scikit-learn's booster
+# : Do not trust their defaults on a few thousand rows. Shrink the trees, with `max_depth=1`, `num_leaves=4` and
+#   `max_depth=2` in that order, which {ref}`closes about half the gap to the best <one-change>`. Better still, stop
+#   early and average: {ref}`here is the code <code-to-paste>`.
+#
+# CatBoost
+# : Its defaults are good, and slow.
+#
+# A random forest
+# : See {ref}`below <guide-forest>`.
+#
+# To see where your own model stands, {ref}`enter it <enter>` with `trueprob benchmark FILE.py:NAME`.
 #
 # ## When to use something else
 #
 # All of these are in `trueprob.estimators`, and each links to its evidence.
 #
 # You want a regression, without interactions
-# : Use `SplineLogistic()`. It was close to plain logistic regression, or ahead of it,
-#   {ref}`even where that was the true model <stronger-models>`.
+# : Use `SplineLogistic()`. It came second on the leaderboard. It was close to plain logistic regression, or ahead of
+#   it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows
 # : `RidgeLogistic()` is simple and hard to beat. It {ref}`tied with bagging there <logistic-on-curves>`, while
 #   logistic regression without a penalty sometimes failed badly.
 #
 # You want one model, and expect curves and interactions
-# : Use `Boosting()`. It was the best single model, or tied for that, under
-#   {ref}`both of our non-linear truths <new-truths>`.
+# : Use `Boosting()`, which stops early by itself. It {ref}`kept pace with the libraries' boosters <board-by-truth>` at
+#   their careful settings. Like them, it is far behind when the truth is logistic.
 #
 # You need one tree that people can read
 # : Give it large leaves, as with `CartTree(minbucket=80, cp=-1)`, and
@@ -91,17 +154,6 @@ print("Chosen node size:", forest.nodesize)
 # fully grown, and a leaf of one row has nothing to average. Here it is on the predictors of the **synthetic**
 # census, which need no download:
 
-# %% tags=["setup"]
-import numpy as np
-import pandas as pd
-from scipy.special import expit
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import roc_auc_score
-
-from trueprob import experiment, true_probabilities
-from trueprob.book import show
-from trueprob.estimators import CartTree, RidgeLogistic
-
 # %%
 models = {
     "R's default, which votes": Forest(ntree=100),
@@ -139,7 +191,7 @@ assert default > votes > repaired and repaired < 0.7 * default
 # - **CFT, when the values matter.** It ranks well, but against a known truth it was typically
 #   {ref}`no better than a constant <zhang-against-truth>`.
 #
-# This advice rests on binary outcomes and tables of moderate size. We tried no neural network, and no data that
+# This advice rests on binary outcomes and tables of moderate size. We entered no neural network, and tried no data that
 # drifts over time.
 #
 # ## Exercises

@@ -364,7 +364,7 @@ show.glue(**scores.brier_ratio.add_prefix("brier_"))
 assert {"ridge", "splines", "stack"} <= set(frontier.index) and scores.seconds.idxmax() == "catboost"
 assert agreement > 0.7 and scores.brier_ratio.idxmin() == "stack"
 fall = scores.brier_ratio.rank() - scores.rmse_ratio.rank()
-assert fall.nlargest(4).index.str.contains("ridge|lasso|logistic").all() and "ridge" in fall.nlargest(4)
+assert fall.nlargest(3).index.str.contains("ridge|lasso|logistic").all() and "ridge" in fall.nlargest(3)
 assert (fall[boosters] < 0).all() and (scores.brier_ratio[boosters] > 1.1).all()
 
 # %% [markdown] tags=["commentary"]

@@ -69,7 +69,7 @@ assert errors[2] < 0.8 * errors[None] and extreme[0] > 3 * max(extreme[1:])
 # %% [markdown] tags=["commentary"]
 # A hundred large trees have room to explain each training outcome, luck included. So the default calls
 # {glue:text}`extreme:.0%` of the new rows all but certain, below 0.02 or above 0.98, where {glue:text}`truly:.0%` truly
-# are ({numref}`fig-mend-draw`). Its accuracy would hardly show this, and its AUC cannot. Small trees lack the room.
+# are ({numref}`fig-mend-draw`). Neither accuracy nor AUC measures that fault. Small trees lack the room.
 
 # %% [markdown]
 # (one-change)=
@@ -115,6 +115,8 @@ tried = {
     if name.rpartition("_")[0] == family
 }
 effects = pd.DataFrame({name: effect(name) for name in tried}).T
+brier = board.leaderboard().set_index("model").brier_ratio
+effects["Real outcomes"] = [brier[name] / brier[name.rpartition("_")[0]] for name in tried]
 named = {
     "Model": [f"`{name.rpartition('_')[0]}`" for name in tried],
     "Change": [f"`{words}`" if words[-1] in "0123456789)" else words for words in tried.values()],
@@ -139,8 +141,9 @@ show.figure(
 show.table(
     effects.assign(**named)[[*named, *effects]],
     "tab-mend",
-    "RMSE after each change as a multiple of the default's, over the scenarios, and the share of the gap closed.",
-    digits={"Median": 2, "Lowest": 2, "Highest": 2, "Gap closed": ".0%"},
+    """RMSE after each change as a multiple of the default's, over the scenarios, and the share of the gap that it
+    closes. The last column is the typical multiple of the default's Brier score on the observed outcomes.""",
+    digits={"Median": 2, "Lowest": 2, "Highest": 2, "Gap closed": ".0%", "Real outcomes": 2},
 )
 
 # %% tags=["claims"] active="py"
@@ -156,7 +159,8 @@ assert all(
     closed[f"{name}_shallow"] > closed[f"{name}_stopped"]
     for name in ("xgboost", "lightgbm", "sklearn_boosting")
 )
-assert abs(typical.sklearn_forest_careful / typical.sklearn_forest_leaves - 1) < 0.02
+assert typical.sklearn_forest_careful > 0.99 * typical.sklearn_forest_leaves
+assert effects["Real outcomes"].sklearn_forest_leaves > 1 and closed.filter(like="forest").max() < 0.5
 assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typical.sklearn_forest
 
 # %% [markdown] tags=["commentary"]
@@ -172,10 +176,10 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # {glue:text}`catboost_careful_median:.2f` times the default's, and we tried no single change in full.
 #
 # **No setting that we tried mends most of a forest's error.** Larger leaves close {glue:text}`forest:.0%` of its gap,
-# and recalibration adds nothing to that. A fixed size of five is a compromise, which gives from
+# and the careful recipe, with its recalibration, does no better. A fixed size of five is a compromise, which gives from
 # {glue:text}`sklearn_forest_leaves_lowest:.2f` to {glue:text}`sklearn_forest_leaves_highest:.2f` times the default's
-# error, so {ref}`choose it out of bag <guide-forest>`. A single tree gains much from large leaves, and still trails
-# the default forest.
+# error, and on the real outcomes it hurt. So {ref}`choose it out of bag <guide-forest>`. A single tree gains much
+# from large leaves, and still trails the default forest.
 #
 # **For logistic regression, the penalty matters more than the scaling.** Scaled columns close
 # {glue:text}`scaled:.0%` of the gap, and a cross-validated penalty on them {glue:text}`penalised:.0%`.
@@ -247,7 +251,7 @@ regression = make_pipeline(StandardScaler(), search)
 
 # %% [markdown] tags=["exercise"]
 # The leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at each
-# size. Why should a simple model lose ground as the sample grows?
+# size, leaving out the logistic truth. Why should a simple model lose ground as the sample grows?
 
 # %% tags=["solution"]
 by_size = np.exp(
@@ -260,14 +264,14 @@ behind = by_size.ridge / by_size.xgboost_careful
 assert behind[2500] > 1.15 * behind[250]
 
 # %% [markdown] tags=["solution", "commentary"]
-# We leave out the logistic truth, under which `ridge` is right. Elsewhere its error is part noise and part misfit. More
+# Where the truth is not logistic, the error of `ridge` is part noise and part misfit. More
 # rows shrink only the noise, while the booster spends them on the shape. So a leaderboard's order belongs to its sample
 # sizes.
 
 # %% [markdown] tags=["exercise"]
 # If a booster's estimates are merely too extreme, recalibration should mend it. Under German credit's LGM, compare
 # scikit-learn's default booster, the same inside `CalibratedClassifierCV`, and ridge regression. Look at the
-# calibration slope and at the RMSE. Does a slope near 1 mean that the estimates are right?
+# calibration slope and at the RMSE. Is the recalibrated booster as good as the regression?
 
 # %% tags=["solution"]
 default = HistGradientBoostingClassifier()
@@ -277,11 +281,11 @@ found = results.summary().pivot(index="model", columns="measure", values="value"
 found.round(3)
 
 # %% tags=["claims"] active="py"
-assert found.slope.default < 0.6 and 0.8 < found.slope.recalibrated < 1.4
+assert found.slope.default < 0.6 and found.slope.recalibrated > 1
 assert found.rmse.default > found.rmse.recalibrated > 1.2 * found.rmse.ridge
 
 # %% [markdown] tags=["solution", "commentary"]
-# No. Recalibration brings the slope near 1 and removes much of the error, but ridge regression is still well ahead.
+# No. Recalibration cures the overconfidence, and even overshoots, but ridge regression is still well ahead.
 # Calibration says that the rows given 0.3 have a mean probability of 0.3. Each of them can still be far from it, and no
 # curve applied afterwards can tell them apart.
 
