@@ -53,13 +53,6 @@ def fold(rows: int) -> float:
     return time.process_time() - start
 
 
-def costs() -> pd.DataFrame:
-    fold(200)  # Compiles, or loads what is compiled.
-    rows = [("The whole command, with its defaults and one worker", 1000, command(1000))]
-    rows += [("One fold of all the models", size, fold(size)) for size in (1000, 10_000)]
-    return pd.DataFrame(rows, columns=["Work", "Rows", "Seconds"])
-
-
 if __name__ == "__main__":
     measure = {"command": command, "fold": fold}[sys.argv[1]]
     fold(200)  # Compiles, or loads what is compiled.

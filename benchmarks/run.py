@@ -11,7 +11,6 @@ from importlib.metadata import version
 
 import pandas as pd
 
-import audit
 import engine
 import peers
 import scaling
@@ -32,7 +31,6 @@ TABLES = {
     "engine": engine.costs,
     "replicate": workers.replicate,
     "workers": workers.speed_ups,
-    "audit": audit.costs,
 }
 
 
