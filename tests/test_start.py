@@ -37,6 +37,7 @@ def test_help_and_errors_in_arguments_load_no_numerical_library():
 import contextlib, io, sys
 from trueprob.cli import commands, main
 wrong = ["audit f.csv", "predict", "simulate nonsense", "simulate thesis --jobs 0", "benchmark absent.py:x"]
+wrong += ["audit absent.csv --target y", "predict . absent.csv"]
 for line in ["--help", *(f"{name} --help" for name in commands.commands), *wrong]:
     sys.argv[1:] = line.split()
     with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()):

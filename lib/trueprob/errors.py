@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from importlib import import_module
 from numbers import Integral
+from pathlib import Path
 from types import ModuleType
 
 Names = str | Sequence[str] | None
@@ -62,6 +63,14 @@ def choose(kind: str, names: Names, defaults: Collection[str], others: Collectio
     if not listed:
         raise InputError(f"No {kind} was named; choose from: {', '.join(valid)}.")
     return [require_known(kind, name, valid) for name in listed]
+
+
+def require_table(table: str | Path) -> Path:
+    """Return the path of a table that exists."""
+    path = Path(table).expanduser()
+    if not path.is_file():
+        raise InputError(f"There is no file {str(path)!r}; give the path of a table.")
+    return path
 
 
 def require_whole(name: str, value: object, *, minimum: int) -> int:

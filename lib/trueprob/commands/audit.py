@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from trueprob.commands.options import FOLDER, jobs_option, seed_option
+from trueprob.errors import require_table
 
 FILE = click.Path(path_type=Path)
 
@@ -41,6 +42,9 @@ def _column(name: str, text: str, *, multiple: bool = False) -> Any:
 @jobs_option
 def audit(file: Path, out: Path | None, **options: Any) -> None:
     """Judge your own probabilities, or find a model to trust, on a CSV, TSV, xlsx, Parquet or Stata file."""
+    for table in filter(None, (file, options["predict"], options["test"])):
+        require_table(table)  # Before the slow import.
+
     from trueprob import auditing
 
     name = Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem

@@ -7,6 +7,7 @@ import click
 
 from trueprob.commands.audit import FILE
 from trueprob.commands.options import FOLDER
+from trueprob.errors import require_table
 
 
 @click.command()
@@ -23,6 +24,8 @@ from trueprob.commands.options import FOLDER
 @click.option("--decimal", metavar="MARK", help="Of NEW_FILE: a point or a comma.")
 def predict(audit_dir: Path, new_file: Path, out: Path | None, **options: Any) -> None:
     """Estimate new rows with the model that an audit recommended."""
+    require_table(new_file)  # Before the slow import.
+
     from trueprob import auditing
 
     auditing.predict(

@@ -17,7 +17,7 @@ from trueprob.auditing.reading.layout import filled_rows, lay_out
 from trueprob.auditing.reading.limits import MOST_ROWS, check_size
 from trueprob.auditing.reading.names import find, quoted, some
 from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, is_name, names_in
-from trueprob.errors import InputError
+from trueprob.errors import InputError, require_table
 
 Table: TypeAlias = pd.DataFrame | str | Path
 
@@ -38,10 +38,8 @@ def read_sheet(
         return _typed("The table", table)
     if not isinstance(table, str | Path):
         raise InputError(f"A {type(table).__name__} cannot be audited; give a pandas DataFrame or a path.")
-    path = Path(table).expanduser()
+    path = require_table(table)
     title, suffix = quoted(path.name), path.suffix.lower()
-    if not path.is_file():
-        raise InputError(f"There is no file {str(path)!r}; give the path of a table.")
     if sheet is not None and suffix not in WORKBOOK:
         raise InputError(f"{title} is not a workbook, so it has no sheets; name none for it.")
     if suffix not in _KINDS:
