@@ -113,9 +113,9 @@
     const decades = Math.log10(Math.max(...rows.map((row) => row.high)) / Math.min(...rows.map((row) => row.low)));
     const layout = {
       height: 110 + 16 * rows.length,
-      margin: { t: 50, r: 10, b: 45, l: 10 },
+      margin: { t: 10, r: 10, b: 45, l: 10 },
       font: { size: 11 },
-      legend: { orientation: "h", xref: "container", x: 0, yref: "container", y: 1 },
+      legend: { orientation: "h", xref: "container", x: 0, yref: "container", y: 1, yanchor: "top" },
       xaxis: { type: "log", title: { text: axis }, dtick: decades > 2 ? 1 : decades > 0.7 ? "D2" : null, minorloglabels: "complete", fixedrange: true },
       yaxis: { type: "category", categoryorder: "array", categoryarray: order, range: [-1, rows.length], dtick: 1, automargin: true, fixedrange: true },
     };

@@ -73,8 +73,9 @@ show.use_style()
 #
 # Each is planted in the predictors of German credit, Adult, Spam, Pima and Liver, and met with 250 and with 2,500
 # training rows. That makes 60 scenarios, and seven more keep the `observed` outcomes. In each replicate all entrants
-# get the same rows and outcomes. **The stack was designed on the first four of these tables**, so Liver is the only
-# one that is new to it. {doc}`The manual </manual/leaderboard>` has the details.
+# get the same rows and outcomes. **The stack was designed on the first four of these tables**, and partly under the
+# first three truths, so Liver is the only table that is new to it. {doc}`The manual </manual/leaderboard>` has the
+# details.
 #
 # (the-leaderboard)=
 # ## The leaderboard
@@ -165,8 +166,8 @@ assert {ratios[name].idxmax()[1:] for name in (*careful, "catboost", *boosters)}
 # {glue:text}`worst_xgboost:.1f` times. LightGBM's figures are {glue:text}`median_lightgbm:.1f` and
 # {glue:text}`worst_lightgbm:.1f`, and those of scikit-learn's booster {glue:text}`median_sklearn_boosting:.1f` and
 # {glue:text}`worst_sklearn_boosting:.1f`. All three typically trail a default forest, and a default logistic
-# regression. Their calibration slopes say why. XGBoost's is {glue:text}`slope_xgboost:.2f`, so its log odds are over
-# twice as extreme as they should be: it has learnt the noise. A fully grown tree is worse than the constant.
+# regression. The boosters' calibration slopes say why. XGBoost's is {glue:text}`slope_xgboost:.2f`, so its log odds
+# are over twice as extreme as they should be: it has learnt the noise. A fully grown tree is worse than the constant.
 #
 # **The fault is in the settings, and not in boosting.** CatBoost, which picks its learning rate from the size of
 # the table, has a typical ratio of {glue:text}`catboost:.2f` as it comes. Set with care, the four libraries land
@@ -183,7 +184,7 @@ assert {ratios[name].idxmax()[1:] for name in (*careful, "catboost", *boosters)}
 #
 # One number hides who wins where. {numref}`fig-board-truths` takes the typical ratio under each truth and size. On
 # the web page you can first choose your own view: the dot is the median over the chosen scenarios, and the line
-# their range.
+# their range. Slopes are cut off at 0.02 and 50.
 
 # %% tags=["setup"]
 measures = {
@@ -215,7 +216,11 @@ look = {
     "annot_kws": {"size": 7.5},
 }
 sns.heatmap(by_truth, annot=True, fmt=".1f", yticklabels=True, ax=ax, **look)
-ax.set_xticklabels([f"{truth}\n{size:,}" for truth, size in by_truth], rotation=0)
+ax.set_xticklabels([f"{size:,}" for _, size in by_truth], rotation=0)
+above = ax.secondary_xaxis("top")
+above.set_xticks(range(1, by_truth.shape[1], len(SIZES)), TRUTHS, fontweight="bold")
+above.tick_params(length=0, pad=16)
+above.spines.top.set_visible(False)
 ax.set(xlabel="", ylabel="")
 ax.tick_params(length=0, labeltop=True, labelbottom=False)
 show.figure(
@@ -241,7 +246,7 @@ assert elsewhere.index[0] == "stack" and elsewhere.catboost_careful < elsewhere.
 assert lgm[2500][trees].min() > 2 > lgm[250][trees].min()
 
 # %% [markdown] tags=["commentary"]
-# Every booster's worst case has the same cause: a logistic truth and the *larger* sample. With 250 rows the best
+# The boosters' worst cases have one cause: a logistic truth and the *larger* sample. With 250 rows the best
 # model made of trees has {glue:text}`trees_few:.1f` times the least error there, and with 2,500 it has
 # {glue:text}`trees_many:.1f` times. The regressions converge quickly to a truth of their own kind, and steps can only
 # creep towards a slope. Regressions pay in turn where the truth bends: under the smooth one, `ridge` reaches
@@ -326,27 +331,18 @@ frontier = fastest_first[fastest_first == fastest_first.cummin()]  # nothing is 
 
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=4, sharey=True)
-named = [
-    "stack",
-    "splines",
-    "ridge",
-    "catboost",
-    "xgboost",
-    "sklearn_forest",
-    "sklearn_tree",
-    "constant",
-    "lg",
-]
+named = ["stack", "splines", "ridge", "catboost", "xgboost", "tree", "lg"]
 across = {"seconds": "CPU seconds a fit", "brier_ratio": "Typical Brier ratio on observed outcomes"}
 for ax, (column, title) in zip(panels, across.items(), strict=True):
-    for kind, rows in scores.groupby(kind_of):
+    for kind, rows in scores.drop(["constant", "sklearn_tree"]).groupby(kind_of):
         ax.plot(rows[column], rows.rmse_ratio, "o", color=KINDS[kind], markersize=4.5, label=kind)
     for model in named:
         place = scores[column][model], scores.rmse_ratio[model]
-        ax.annotate(model, place, (4, -1), textcoords="offset points", fontsize=7.5, va="top")
+        ax.annotate(model, place, (0, 4), textcoords="offset points", fontsize=7.5, ha="center")
     ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.15)
     plain_log_ticks(ax.yaxis)
-panels[0].step(scores.seconds[frontier.index], frontier, where="post", color="grey", linewidth=0.8, zorder=0)
+steps = frontier.drop("constant", errors="ignore")
+panels[0].step(scores.seconds[steps.index], steps, where="post", color="grey", linewidth=0.8, zorder=0)
 panels[0].set_ylabel("Typical RMSE ratio under known truths")
 panels[0].xaxis.set_major_formatter("{x:g}")
 plain_log_ticks(panels[1].xaxis)
@@ -354,7 +350,8 @@ show.figure(
     legend_above(figure, 4),
     "fig-board-cost",
     """Each model's typical error against its cost (left), and against its score on real outcomes (right). The steps
-    join the models that no other beats in both time and error.""",
+    join the models that no other beats in both time and error. The constant and the fully grown tree are off the
+    scale.""",
     alt="Two scatter plots of the typical RMSE ratio: against CPU seconds, and against the Brier ratio.",
 )
 

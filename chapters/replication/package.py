@@ -43,9 +43,9 @@
 # (regenerating)=
 # ## Regenerating everything
 #
-# The first command computes every result into an empty folder, and needs the data sets. The second builds the
-# book from that folder alone, and the third compares it with our results. Add `--replicates 2` to the first for
-# a trial.
+# The first command computes every result into an empty folder, and needs the data sets and the extra `peers`. The
+# second builds the book from that folder alone, and the third compares it with our results. Add `--replicates 2` to
+# the first for a trial.
 #
 # ```sh
 # trueprob simulate all --store fresh
