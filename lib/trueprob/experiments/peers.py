@@ -124,10 +124,10 @@ class _Folds:
 class _Recording(OnIndicators):
     """Records that a solver stopped short, where scikit-learn would warn in every replicate."""
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: NDArray[np.int64], **metadata: Any) -> None:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            super()._fit(table, events)
+            super()._fit(table, events, **metadata)
         self.converged_ = not any(one.category is ConvergenceWarning for one in caught)
 
 

@@ -82,7 +82,9 @@ class Board(Results):
             for replicate in range(result.replicates)
             for cell in cells(dataset)
         ]
-        numbers = [np.vstack(np.dstack([one["scores"], one["measures"], one["seconds"]])) for one in self]
+        numbers = [
+            np.concatenate(np.dstack([one["scores"], one["measures"], one["seconds"]])) for one in self
+        ]
         index = pd.MultiIndex.from_tuples(keys, names=[*ENTRY, "replicate"])
         fits = pd.DataFrame(
             np.vstack(numbers), index, [*SCORE_COLUMNS[Entry.study], *MEASURE_COLUMNS, "seconds"]
