@@ -45,7 +45,9 @@ class Entry(Trial):
                 fit = self.fit(sample, self.settings, index)
             except ModelFailed as error:
                 failure = str(error)
-        warning = next((f"{one.category.__name__}: {one.message}".splitlines()[0] for one in caught), "")
+        warning = next(
+            (f"{one.category.__name__}: {one.message}".splitlines()[0].rstrip(":") for one in caught), ""
+        )
         seconds = time.process_time() - start
         if fit:
             measures = (against_outcomes if OBSERVED in sample.names else against_truth)(
@@ -67,6 +69,10 @@ class Entry(Trial):
             name: pd.unique(kept[name][kept[name] != ""])[:5].astype(str) for name in ("failures", "warnings")
         }
         return texts | {"seconds": kept["seconds"].round(4)}
+
+    def is_fragile(self, scores: Any) -> bool:
+        """On unscaled columns, lbfgs magnifies a processor's rounding even when it converges."""
+        return self.name == "sklearn_logistic" or super().is_fragile(scores)
 
     def identities(self, result: Result) -> Iterator[tuple[str, Any, Any]]:
         rows, squares = (self.column(result["scores"], name) for name in ("rows", "squared_error_sum"))
