@@ -80,6 +80,7 @@ parts:
     numbered: true
     chapters:
       - file: leaderboard/board
+      - file: leaderboard/redone
       - file: leaderboard/line_to_tree
       - file: leaderboard/rare_events
       - file: leaderboard/mending
@@ -111,6 +112,7 @@ parts:
           - file: manual/pets-study
           - file: manual/downstream
           - file: manual/beyond
+          - file: manual/further
       - file: manual/performance
       - file: manual/clusters
       - file: manual/architecture

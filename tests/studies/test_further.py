@@ -9,6 +9,23 @@ from trueprob.experiments.scoring import THRESHOLDS
 from trueprob.methods.decisions import net_benefit
 from trueprob.methods.prevalence import adjust_prevalence
 from trueprob.studies.further.rare_events import ENTRANTS, RARE_EVENTS, Shifted
+from trueprob.studies.further.redone import LEADERS
+
+
+def test_the_thesiss_models_repeat_its_first_replicates_so_todays_are_paired_with_them():
+    redone, thesis = (simulate(study, models=LEADERS) for study in ("redone", "thesis"))
+    first = {(one.key.dataset, one.key.truth, one.key.model): one["scores"][:10, :3] for one in thesis}
+    assert len(redone) == 16 * 3
+    for one in redone:
+        steady = ~one["scores"][:, 3:5].any(axis=1)
+        theirs = first[one.key.dataset, one.key.truth, one.key.model]
+        np.testing.assert_allclose(one["scores"][steady, :3], theirs[steady], rtol=1e-7, atol=1e-7)
+
+
+def test_experiment_finds_a_librarys_stored_results_and_pairs_them_with_the_thesiss():
+    results = experiment("iowa", truths="lgm", models=["rf", "catboost"])
+    assert not any(one.computed_now for one in results)
+    assert set(results.compare("rf").replicates) == {10}
 
 
 def test_a_reader_who_mixes_the_truths_gets_the_stored_numbers():

@@ -26,7 +26,7 @@ from trueprob.runs.store import Store, Workspace, open_workspace
 
 REPLICATES = 20
 LARGEST_SIZE = 5_000_000
-SAME_DRAWS = ("experiment", "thesis", "beyond")
+SAME_DRAWS = ("experiment", "thesis", "beyond", "redone")
 """Studies whose results stand for one another when the rest of their keys agree."""
 
 

@@ -26,6 +26,7 @@ STUDIES = _Registry(
     convergence="trueprob.studies.beyond.convergence:CONVERGENCE",
     beyond="trueprob.studies.beyond.contests:BEYOND",
     logistic_curves="trueprob.studies.beyond.logistic_curves:LOGISTIC_CURVES",
+    redone="trueprob.studies.further.redone:REDONE",
     line_to_tree="trueprob.studies.further.line_to_tree:LINE_TO_TREE",
     rare_events="trueprob.studies.further.rare_events:RARE_EVENTS",
     benchmark="trueprob.studies.benchmark.running:BENCHMARK",
