@@ -33,7 +33,8 @@ class LineToTree(Trial):
 @cache
 def _small_tree(dataset: str) -> NDArray[np.float64]:
     data = load_dataset(dataset)
-    return CartTree(maxdepth=SMALL_DEPTH, cp=-1).fit(data.X, data.y).predict_proba(data.X)[:, 1]
+    tree = CartTree(maxdepth=SMALL_DEPTH, cp=-1).fit(data.X, np.asarray(data.y))
+    return tree.predict_proba(data.X)[:, 1]
 
 
 def _scenario(dataset: str, tree: str, percent: int) -> Scenario:
