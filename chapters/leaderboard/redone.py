@@ -110,16 +110,16 @@ assert tree["median"][trees].idxmin() == "catboost" and tree.losses["sklearn_tre
 
 # %% [markdown] tags=["commentary"]
 # **The first ground stands.** Under the LGM, none of the libraries' trees, forests and boosters beats LG on any data
-# set
-# ({numref}`fig-redone-ratios`). CatBoost comes closest, with a median of {glue:text}`cat_median:.1f` times LG's error
+# set ({numref}`fig-redone-ratios`). CatBoost comes closest, with a median of {glue:text}`cat_median:.1f` times LG's
+# error
 # ({glue:text}`cat_lowest:.1f` to {glue:text}`cat_highest:.1f`). Newer need not be better: XGBoost has
 # {glue:text}`xgboost:.1f` times, against {glue:text}`rf:.1f` for R's forest, and scikit-learn's forest is behind R's in
 # all 16 scenarios. Choosing the rounds helps, but our boosting still has {glue:text}`boosting:.1f` times.
 #
 # **The second does not, at least for CatBoost.** Under the TM it beats LG on {glue:text}`cat_wins:.0f` data sets and
 # loses on none, with a median of {glue:text}`cat_tree:.2f` times its error ({glue:text}`cat_tree_low:.2f` to
-# {glue:text}`cat_tree_high:.2f`). R's forest does as well on the median data set, but fails badly on two. Nor is
-# this a verdict on boosters as a family. XGBoost loses to LG on {glue:text}`xgboost_losses:.0f` data sets, even on
+# {glue:text}`cat_tree_high:.2f`). R's forest does as well on the median data set, but fails badly on two. And not
+# every booster will do. XGBoost loses to LG on {glue:text}`xgboost_losses:.0f` data sets, even on
 # the trees' own ground.
 
 # %% [markdown]
@@ -222,7 +222,7 @@ assert set(ratio.sklearn_logistic["lgm"].nlargest(2).index) == {"churn", "hmeq"}
 #
 # ## What this does not show
 #
-# These are the defaults of one version of each library, and none of their authors would call them the best settings.
+# These are the defaults of one version of each library, and {doc}`better settings <mending>` are easy to find.
 # The truths are {doc}`the thesis's two extremes </thesis/discussion>`, and LG is given the advantage of being exactly
 # right under one of them, while no booster is under the other. {doc}`The next chapter <line_to_tree>` fills in the
 # truths between.
