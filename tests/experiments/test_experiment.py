@@ -53,7 +53,7 @@ def values(results, measure="rmse"):
 
 def test_a_readers_model_meets_the_thesiss_outcomes_and_splits():
     results = experiment(
-        "german", truths="tm", models={"ours": "lg", "mine": Logistic()}, replicates=4, jobs=1
+        "german", truths="tm", models={"ours": "lg", "mine": Logistic()}, replicates=12, jobs=1
     )
     assert [one.computed_now for one in results] == [False, True]
     compared = results.compare("ours").query("model == 'mine'")
