@@ -93,6 +93,25 @@ for truth in ("lgm", "tm"):
     glue_spread(truth, (rmse.rf_mean_brier / rmse.rf)[truth])
 show.glue(short_run=further[0].replicates)
 
+redone = Results(simulate("redone", models=["lg", "catboost"])).compare("lg")
+redone = redone.query("measure == 'rmse' and model == 'catboost'").set_index("truth")
+for truth in ("lgm", "tm"):
+    glue_spread(f"redone_{truth}", redone.ratio[truth])
+
+dial = Results(simulate("line_to_tree", datasets=["adult", "spam"], models=["ridge", "boosting"])).compare(
+    "ridge"
+)
+ahead = dial.query("measure == 'rmse' and ratio + 2 * ratio_mcse < 1")
+ahead = ahead.assign(weight=ahead.truth.replace("line", "line_0").str.split("_").str[1].astype(int))
+least = ahead.groupby(["dataset", "size"]).weight.min()
+assert 200 not in least["adult"] and least["adult"].min() == 60 and least["spam"].max() == 20
+
+balanced = Results(simulate("rare_events")).per_replicate()
+balanced = balanced[balanced.model.str.fullmatch(r"\w+_(weights|undersampling|smote)_raw")]
+balanced = balanced.groupby(["model", "dataset", "truth"])[["bias", "net_benefit_0.05"]].mean()
+glue_spread("balanced", balanced.bias)
+assert len(balanced) == 36 and (balanced["net_benefit_0.05"] < 0).all()
+
 # %% [markdown] tags=["commentary"]
 # **On the leaderboard**, each ratio is to the best entrant in a scenario: the median of 60, and the worst.
 #
@@ -106,6 +125,19 @@ show.glue(short_run=further[0].replicates)
 #   to exceed 1.3, and {ref}`it does <stack-loses>`, in {glue:text}`over` scenarios. Four of the five tables shaped its
 #   design. On ten others' real outcomes it is {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
 #   ahead.
+#
+# **Three further studies** follow it.
+#
+# - **{doc}`The thesis, redone with today's libraries <leaderboard/redone>`.** Over its eight data sets, CatBoost has a
+#   median of {glue:text}`redone_lgm:.1f` times logistic regression's error under the logistic truth
+#   ({glue:text}`redone_lgm_low:.1f` to {glue:text}`redone_lgm_high:.1f`), but {glue:text}`redone_tm:.2f` under the tree
+#   truth ({glue:text}`redone_tm_low:.2f` to {glue:text}`redone_tm_high:.2f`).
+# - **{doc}`From line to tree <leaderboard/line_to_tree>`.** On Adult, boosting passes ridge regression only once the
+#   truth is at least 60% tree, and never with 200 rows. On Spam, 20% is enough.
+# - **{doc}`Do not balance rare events <leaderboard/rare_events>`.** Where the mean risk is 0.02, class weights and
+#   resampling overstate it by a median of {glue:text}`balanced:.2f` ({glue:text}`balanced_low:.2f` to
+#   {glue:text}`balanced_high:.2f`). Acting on those estimates at a threshold of 5% was always worse than treating
+#   nobody.
 #
 # **In the two studies' own designs**, ratios are medians over eight data sets, with their range.
 #

@@ -79,6 +79,29 @@ def test_the_leaderboard():
     assert scores.rmse_ratio[["xgboost", "lightgbm"]].min() > 1.5
 
 
+def test_the_thesis_redone():
+    stored = simulate("redone", models=["lg", "catboost"])
+    errors = rmse(stored)
+    ratios = errors.catboost / errors.lg
+    assert f"CatBoost's defaults have {spread(ratios['lgm'], 1)} times logistic regression's" in README
+    assert f"{spread(ratios['tm'])} under the tree truth, on {stored[0].replicates} replicates" in README
+
+
+def test_from_line_to_tree():
+    stored = simulate("line_to_tree", datasets=["adult", "spam"], models=["ridge", "boosting"])
+    ahead = Results(stored).compare("ridge").query("measure == 'rmse' and ratio + 2 * ratio_mcse < 1")
+    weights = ahead.truth.replace("line", "line_0").str.split("_").str[1].astype(int)
+    least = weights.groupby([ahead.dataset, ahead["size"]]).min()
+    assert f"at least {least['adult'].min()}% tree. On Spam, {least['spam'].max()}% is enough" in README
+
+
+def test_balancing_rare_events():
+    runs = Results(simulate("rare_events")).per_replicate()
+    balanced = runs[runs.model.str.fullmatch(r"\w+_(weights|undersampling|smote)_raw")]
+    bias = balanced.groupby(["model", "dataset", "truth"]).bias.mean()
+    assert f"overstate it by {spread(bias, 2, 36)}." in README
+
+
 def test_the_stack_on_real_outcomes():
     folds = pd.read_csv(project_path("outputs", "tables", "real_outcomes.csv")).query("half == 'held_out'")
     brier = folds.pivot_table("brier", "dataset", "model")
