@@ -72,6 +72,7 @@ show.glue(over=(board.ratios()["stack"] > 1.3).sum(), board_run=standing.replica
 boosters = ["xgboost", "lightgbm", "sklearn_boosting"]
 gap = standing.rmse_ratio - 1
 assert all(0.4 < gap[f"{name}_shallow"] / gap[name] < 0.6 for name in boosters)
+assert standing.worst_ratio["stack"] > 1.3
 assert medians[boosters].min() > medians.sklearn_forest > medians.catboost and standing.index[0] == "stack"
 
 replication = simulate("thesis", datasets=REAL_DATASETS)
@@ -122,7 +123,7 @@ assert len(balanced) == 36 and (balanced["net_benefit_0.05"] < 0).all()
 # - **With care**, XGBoost comes down to {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_high:.1f`). No
 #   setting that we tried saves trees when the truth is logistic.
 # - **Our blend, the stack, comes first**, at {glue:text}`stack:.2f` ({glue:text}`stack_high:.2f`). We expected it never
-#   to exceed 1.3, and {ref}`it does <stack-loses>`, in {glue:text}`over` scenarios. Four of the five tables shaped its
+#   to exceed 1.3, and {ref}`it does <stack-loses>`, in {glue:text}`over` of the 60. Four of the five tables shaped its
 #   design. On ten others' real outcomes it is {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
 #   ahead.
 #

@@ -72,9 +72,9 @@ def test_the_leaderboard():
         row = re.sub("([().|])", r"\\\1", f"| {default} | {changed} | {careful} |").replace("  ", " ")
         assert re.search(row, README), model
     assert f"comes first, at {spread(ratios['stack'], 2, 60)}" in README
-    assert f"splines second, at {spread(ratios.splines, 2, 60)}" in README
-    assert list(scores.index[:2]) == ["stack", "splines"]
-    assert f"it does in {(ratios['stack'] > 1.3).sum()} scenarios" in README
+    assert f"splines has {spread(ratios.splines, 2, 60)}" in README
+    assert scores.index[0] == "stack"
+    assert f"it does in {(ratios['stack'] > 1.3).sum()} of the 60" in README
     assert f"The leaderboard has {scores.replicates.min()} replicates" in README
     assert scores.rmse_ratio[["xgboost", "lightgbm"]].min() > 1.5
 

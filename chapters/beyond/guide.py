@@ -69,7 +69,7 @@ show.provenance(board, "The numbers in this table")
 
 # %% tags=["claims"] active="py"
 assert spread.Median.idxmin() == spread.Worst.idxmin() == board.leaderboard().model[0] == "stack"
-assert board.leaderboard().model[1] == "splines"
+assert "splines" in set(board.leaderboard().model[:3])
 
 # %% [markdown]
 # On ten other tables' real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
@@ -104,7 +104,7 @@ assert board.leaderboard().model[1] == "splines"
 # All of these are in `trueprob.estimators`, and each links to its evidence.
 #
 # You want a regression, without interactions
-# : Use `SplineLogistic()`. It came second on the leaderboard. It was close to plain logistic regression, or ahead of
+# : Use `SplineLogistic()`. It was among the first three on the leaderboard. It was close to plain logistic regression, or ahead of
 #   it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows

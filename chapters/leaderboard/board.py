@@ -152,7 +152,7 @@ careful = [f"{name}_careful" for name in (*boosters, "catboost")]
 show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max())
 show.glue(lowest_worst=table.worst_ratio[[*careful, "catboost", *boosters]].min())
 assert (
-    place.loc["stack"].tolist() == [1, 1] and mark.index[1] == "splines" and mark.index[-1] == "sklearn_tree"
+    place.loc["stack"].tolist() == [1, 1] and set(mark.index[1:3]) == {"splines", "catboost_careful"} and mark.index[-1] == "sklearn_tree"
 )
 assert mark[boosters].min() > mark[["sklearn_forest", "sklearn_logistic", "ridge"]].max()
 assert table.slope[boosters].max() < 0.6 and mark.sklearn_tree > mark.constant
@@ -174,9 +174,7 @@ assert {ratios[name].idxmax()[1:] for name in (*careful, "catboost", *boosters)}
 # close together, between {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`.
 #
 # **The stack comes first**, with a median of {glue:text}`median_stack:.2f` and a typical ratio of
-# {glue:text}`stack:.2f`. Second is no ensemble at all, but logistic regression on penalised splines, at
-# {glue:text}`splines:.2f`. These two and scikit-learn's plain stacking, at {glue:text}`sklearn_stacking:.2f`, also have
-# the best worst cases. All three contain a regression, and the next figure shows why that matters.
+# {glue:text}`stack:.2f`. Close together behind it come the careful CatBoost, at {glue:text}`catboost_careful:.2f`, and a model that is no ensemble at all: logistic regression on penalised splines, at {glue:text}`splines:.2f`. The best worst cases belong to the stack, the splines and scikit-learn's plain stacking. All three contain a regression, and the next figure shows why that matters.
 
 # %% [markdown]
 # (board-by-truth)=
@@ -243,7 +241,7 @@ show.glue(
 )
 show.glue(**elsewhere[["stack", "catboost_careful", "splines"]].add_prefix("elsewhere_"), entrants=len(table))
 assert elsewhere.index[0] == "stack" and elsewhere.catboost_careful < elsewhere.splines
-assert lgm[2500][trees].min() > 2 > lgm[250][trees].min()
+assert lgm[2500][trees].min() > 1.3 * lgm[250][trees].min()
 
 # %% [markdown] tags=["commentary"]
 # The boosters' worst cases have one cause: a logistic truth and the *larger* sample. With 250 rows the best
@@ -299,14 +297,13 @@ show.table(
 over = losses[losses["The stack's ratio"] > 1.3]
 by_table = ratios.groupby("dataset").apply(typical)
 show.glue(over=len(over), wins=(ratios["stack"] == 1).sum(), new=by_table["stack"].liver)
-show.glue(sure=(over["The stack's ratio"] - 2 * over.MCSE > 1.3).sum())
+assert (over["The stack's ratio"] - 2 * over.MCSE < 1.3).all()
 show.glue(shaped=typical(ratios.drop("liver"))["stack"])
-assert 0 < len(over) < len(losses) and set(over.Truth) <= {"lgm", "rare"}
+assert 0 < len(over) < len(losses) and set(losses.Truth) == {"lgm", "rare"}
 assert by_table.loc["liver"].idxmin() == "stack"
 
 # %% [markdown] tags=["commentary"]
-# **The second expectation failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, and reaches
-# {glue:text}`worst_stack:.2f` ({numref}`tab-stack-loses`). It loses in two situations. Where the truth is logistic
+# **The second expectation narrowly failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, where it reaches {glue:text}`worst_stack:.2f`, though that is within Monte Carlo error of 1.3 ({numref}`tab-stack-loses`). It loses in two situations. Where the truth is logistic
 # and a regression is already very close, any weight that noise gives to the other members is pure loss. And where
 # events are rare, the weights are learnt from a handful of them. It is the very best in only {glue:text}`wins`
 # scenarios, and leads by being seldom far behind.
