@@ -104,8 +104,8 @@ assert "splines" in set(board.leaderboard().model[:3])
 # All of these are in `trueprob.estimators`, and each links to its evidence.
 #
 # You want a regression, without interactions
-# : Use `SplineLogistic()`. It was among the first three on the leaderboard. It was close to plain logistic regression, or ahead of
-#   it, {ref}`even where that was the true model <stronger-models>`.
+# : Use `SplineLogistic()`. It was among the first three on the leaderboard. It was close to plain logistic
+#   regression, or ahead of it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows
 # : `RidgeLogistic()` is simple and hard to beat. It {ref}`tied with bagging there <logistic-on-curves>`, while

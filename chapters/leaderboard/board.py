@@ -152,7 +152,9 @@ careful = [f"{name}_careful" for name in (*boosters, "catboost")]
 show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max())
 show.glue(lowest_worst=table.worst_ratio[[*careful, "catboost", *boosters]].min())
 assert (
-    place.loc["stack"].tolist() == [1, 1] and set(mark.index[1:3]) == {"splines", "catboost_careful"} and mark.index[-1] == "sklearn_tree"
+    place.loc["stack"].tolist() == [1, 1]
+    and set(mark.index[1:3]) == {"splines", "catboost_careful"}
+    and mark.index[-1] == "sklearn_tree"
 )
 assert mark[boosters].min() > mark[["sklearn_forest", "sklearn_logistic", "ridge"]].max()
 assert table.slope[boosters].max() < 0.6 and mark.sklearn_tree > mark.constant
@@ -174,7 +176,10 @@ assert {ratios[name].idxmax()[1:] for name in (*careful, "catboost", *boosters)}
 # close together, between {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`.
 #
 # **The stack comes first**, with a median of {glue:text}`median_stack:.2f` and a typical ratio of
-# {glue:text}`stack:.2f`. Close together behind it come the careful CatBoost, at {glue:text}`catboost_careful:.2f`, and a model that is no ensemble at all: logistic regression on penalised splines, at {glue:text}`splines:.2f`. The best worst cases belong to the stack, the splines and scikit-learn's plain stacking. All three contain a regression, and the next figure shows why that matters.
+# {glue:text}`stack:.2f`. Close together behind it come the careful CatBoost, at {glue:text}`catboost_careful:.2f`,
+# and a model that is no ensemble at all: logistic regression on penalised splines, at {glue:text}`splines:.2f`. The
+# best worst cases belong to the stack, the splines and scikit-learn's plain stacking. All three contain a regression,
+# and the next figure shows why that matters.
 
 # %% [markdown]
 # (board-by-truth)=
@@ -303,10 +308,11 @@ assert 0 < len(over) < len(losses) and set(losses.Truth) == {"lgm", "rare"}
 assert by_table.loc["liver"].idxmin() == "stack"
 
 # %% [markdown] tags=["commentary"]
-# **The second expectation narrowly failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, where it reaches {glue:text}`worst_stack:.2f`, though that is within Monte Carlo error of 1.3 ({numref}`tab-stack-loses`). It loses in two situations. Where the truth is logistic
-# and a regression is already very close, any weight that noise gives to the other members is pure loss. And where
-# events are rare, the weights are learnt from a handful of them. It is the very best in only {glue:text}`wins`
-# scenarios, and leads by being seldom far behind.
+# **The second expectation narrowly failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, where it
+# reaches {glue:text}`worst_stack:.2f`, though that is within Monte Carlo error of 1.3 ({numref}`tab-stack-loses`). It
+# loses in two situations. Where the truth is logistic and a regression is already very close, any weight that noise
+# gives to the other members is pure loss. And where events are rare, the weights are learnt from a handful of them.
+# It is the very best in only {glue:text}`wins` scenarios, and leads by being seldom far behind.
 #
 # On Liver, which did not shape it, it is also first, with a typical ratio of {glue:text}`new:.2f` against
 # {glue:text}`shaped:.2f` on the other four. That is one small table, and {ref}`ten more with real outcomes
