@@ -6,8 +6,9 @@ BIN := .venv/bin
 book: environment
 	$(BIN)/trueprob book
 
+# Two workers already fill two cores, and more threads would only wait for each other.
 test: environment
-	$(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 # Needs R (rpart, randomForest) and Weka.
 test-live: environment

@@ -204,10 +204,11 @@ def test_a_killed_build_leaves_no_kernel_and_the_next_clears_its_folders(tmp_pat
     for number, folders_left in ((signal.SIGKILL, 1), (signal.SIGTERM, 0)):
         with started("chapter", chapter, "--out", out, TMPDIR=long, NUMBA_CACHE_DIR=chapter) as process:
             wait_until(sign.exists, process)
-            (kernel,) = descendants(process)
+            children = descendants(process)  # The kernel, and on newer Pythons a helper of multiprocessing.
+            assert children
             process.send_signal(number)
             status, lines = ending(process)
-            wait_until(lambda kernel=kernel: is_gone(kernel))
+            wait_until(lambda children=children: all(map(is_gone, children)))
         sign.unlink()
         assert len(list(out.glob("stage-*"))) == folders_left
     assert status == 143 and is_interrupted(lines), lines
