@@ -310,9 +310,10 @@ assert by_table.loc["liver"].idxmin() == "stack"
 # %% [markdown] tags=["commentary"]
 # **The second expectation narrowly failed.** The stack is over 1.3 in {glue:text}`over` of the 60 scenarios, where it
 # reaches {glue:text}`worst_stack:.2f`, though that is within Monte Carlo error of 1.3 ({numref}`tab-stack-loses`). It
-# loses in two situations. Where the truth is logistic and a regression is already very close, any weight that noise
-# gives to the other members is pure loss. And where events are rare, the weights are learnt from a handful of them.
-# It is the very best in only {glue:text}`wins` scenarios, and leads by being seldom far behind.
+# loses in two situations, for which we have likely reasons but no test. Where the truth is logistic and a regression
+# is already very close, any weight that noise gives to the other members is pure loss. And where events are rare, the
+# weights are learnt from a handful of them. It is the very best in only {glue:text}`wins` scenarios, and leads by
+# being seldom far behind.
 #
 # On Liver, which did not shape it, it is also first, with a typical ratio of {glue:text}`new:.2f` against
 # {glue:text}`shaped:.2f` on the other four. That is one small table, and {ref}`ten more with real outcomes
@@ -341,8 +342,9 @@ for ax, (column, title) in zip(panels, across.items(), strict=True):
         ax.plot(rows[column], rows.rmse_ratio, "o", color=KINDS[kind], markersize=4.5, label=kind)
     for model in named:
         place = scores[column][model], scores.rmse_ratio[model]
-        ax.annotate(model, place, (0, 4), textcoords="offset points", fontsize=7.5, ha="center")
-    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.15)
+        offset = (0, -10 if model in frontier else 4)
+        ax.annotate(model, place, offset, textcoords="offset points", fontsize=7.5, ha="center")
+    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.15, ymargin=0.08)
     plain_log_ticks(ax.yaxis)
 steps = frontier.drop("constant", errors="ignore")
 panels[0].step(scores.seconds[steps.index], steps, where="post", color="grey", linewidth=0.8, zorder=0)

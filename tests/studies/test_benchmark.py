@@ -85,6 +85,7 @@ def test_german_credits_truths_are_those_of_the_rest_of_the_book():
 def test_every_entrant_has_every_scenario_in_the_committed_table():
     table = pd.read_csv(project_path("outputs", "tables", "benchmark.csv")).query("measure == 'rmse'")
     assert set(table.groupby("model").size()) == {len(TABLES) * len(TRUTHS) * len(SIZES)}
+    assert (table.replicates + table.failures).min() >= 10
 
 
 def test_a_readers_model_meets_the_stored_draws():
