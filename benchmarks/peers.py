@@ -55,8 +55,7 @@ def stepwise() -> pd.DataFrame:
     """On the data set with the fewest columns, since R takes minutes on the others."""
     train, test = first_replicate("marketing")
     settings = pd.DataFrame({"stepwise": [1], "interactions": [1]})
-    weights = pd.DataFrame({"weight": [1] * len(train)})
-    in_r = ask_r("logistic.R", train=train, test=test, weights=weights, settings=settings).seconds.item()
+    in_r = ask_r("logistic.R", train=train, test=test, settings=settings).seconds.item()
     ours = fit_and_predict(StepwiseLogistic(interactions=True), train, test)
     return pd.DataFrame([{"Data set": "marketing", "Our seconds": ours, "× R's `step`": in_r / ours}])
 

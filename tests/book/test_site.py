@@ -237,7 +237,7 @@ def test_the_pdf_has_every_page_and_exhibit_with_its_mathematics_typeset():
     assert re.findall(r"\\(?:frac|hat|sum|mathrm)|Show the set-up|Rerun:", " ".join(sheets)) == []
     assert all(any(part in sheet for sheet in sheets) for part in ("predict_proba(", "Solution", "@misc{"))
     assert "Glossary" in sheets[numbers["glossary"] - 1]
-    assert re.search(rf"Glossary\s*{numbers['glossary']}\b", sheets[1] + sheets[2])
+    assert re.search(rf"Glossary\s*{numbers['glossary']}\b", " ".join(sheets[1:3]))
 
 
 def test_every_link_within_the_pdf_leads_somewhere():

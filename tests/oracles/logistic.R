@@ -1,5 +1,5 @@
 # glm, and step in both directions, on `train` (outcome y). Estimates are for `test`.
-prior <- weights$weight
+prior <- if (is.data.frame(weights)) weights$weight else rep(1, nrow(train))
 predictors <- setdiff(names(train), "y")
 labels <- predictors
 if (settings$interactions == 1) {
