@@ -5,10 +5,8 @@ from typing import Any
 
 import click
 
-from trueprob.commands.options import FOLDER, jobs_option, seed_option
+from trueprob.commands.options import FILE, FOLDER, jobs_option, seed_option
 from trueprob.errors import require_table
-
-FILE = click.Path(path_type=Path)
 
 
 def _column(name: str, text: str, *, multiple: bool = False) -> Any:

@@ -10,6 +10,7 @@ import click
 
 from trueprob.studies import DEFAULT_SEED
 
+FILE = click.Path(path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 store_option = click.option("--store", type=FOLDER, help="Read and write this result store alone.")
 seed_option = click.option("--seed", type=int, default=DEFAULT_SEED, show_default=True)

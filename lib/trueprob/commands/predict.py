@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from trueprob.commands.audit import FILE
-from trueprob.commands.options import FOLDER
+from trueprob.commands.options import FILE, FOLDER
 from trueprob.errors import require_table
 
 
