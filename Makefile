@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+WITH_PEERS := $(BIN)/uv run --quiet --frozen --isolated --extra peers
 
 .PHONY: book test test-live test-site test-chapters test-install lint full-run readme-figure benchmark benchmark-studies environment
 
@@ -8,7 +10,7 @@ book: environment
 
 # Two workers already fill two cores, and more threads would only wait for each other.
 test: environment
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+	$(ONE_THREAD) $(BIN)/pytest -n 2 --dist worksteal
 
 # Needs R (rpart, randomForest) and Weka.
 test-live: environment
@@ -45,13 +47,13 @@ full-run: environment
 readme-figure: book
 	cp outputs/book/_images/fig-front-board.png docs/leaderboard.png
 
-# Needs R (randomForest, ranger), Weka, CatBoost, the data sets and an idle machine.
+# Needs R (randomForest, ranger), Weka, the data sets and an idle machine.
 benchmark: environment
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(TABLES)
+	$(ONE_THREAD) PYTHONPATH=tests $(WITH_PEERS) python benchmarks/run.py $(TABLES)
 
 # Needs the data sets and an idle machine.
 benchmark-studies: environment
-	$(BIN)/python benchmarks/studies.py
+	$(ONE_THREAD) $(WITH_PEERS) python benchmarks/studies.py $(STUDIES)
 
 environment: .venv/.installed
 

@@ -1,23 +1,20 @@
-"""The time of `trueprob audit` on synthetic tables of 20 predictors.
+"""What `trueprob audit` and `trueprob predict` cost, on synthetic tables of 20 predictors."""
 
-python benchmarks/audit.py command 1000 10000    CPU seconds of the whole command, with its defaults and one worker
-python benchmarks/audit.py fold 10000 100000     CPU seconds of one fold of all the models
-"""
-
-import os
-import subprocess
-import sys
 import tempfile
-import time
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from scipy.special import expit
 
-from trueprob.auditing.reading import prepare, read_sheet
-from trueprob.auditing.trials import fold_trials
-from trueprob.auditing.validation import Validation
-from trueprob.estimators import Forest, Imputed
+from timing import TRUEPROB, python_seconds
+
+AUDIT = "audit --target y --jobs 1"
+COMMANDS = [
+    ("`audit`, with its defaults and one worker", 1000, f"{AUDIT} table.csv --out report"),
+    ("`predict`, from that audit", 1000, "predict report table.csv"),
+    ("`audit` of one score, with no predictors", 1000, f"{AUDIT} scores.csv --score risk --out scored"),
+    ("`audit`, with its defaults and one worker", 10_000, f"{AUDIT} table.csv --out large"),
+]
 
 
 def synthetic(rows: int) -> pd.DataFrame:
@@ -30,31 +27,15 @@ def synthetic(rows: int) -> pd.DataFrame:
     return frame.assign(y=(random.logistic(size=rows) < log_odds).astype(int))
 
 
-def command(rows: int) -> float:
-    """Start-up, reading and the report included."""
+def commands() -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        synthetic(rows).to_csv(f"{folder}/table.csv", index=False)
-        start = sum(os.times()[2:4])
-        subprocess.run(
-            ["trueprob", "audit", "table.csv", "--target", "y", "--jobs", "1"], cwd=folder, check=True
-        )
-        return sum(os.times()[2:4]) - start
+        _seconds(folder, 300, f"{AUDIT} table.csv --replicates 1 --out compiled")
+        rows = [(name, size, _seconds(folder, size, command)) for name, size, command in COMMANDS]
+    return pd.DataFrame(rows, columns=["Command", "Rows", "Seconds"])
 
 
-def fold(rows: int) -> float:
-    prepared = prepare(read_sheet(synthetic(rows), ["y"]), "y")
-    task = fold_trials(lambda: Validation.of(prepared).rows, seed=1)[0]
-    table, events, inputs = prepared.encoded, prepared.events, task.inputs()
-    for leaf in ("vote", "mean"):  # A large table has kernels of its own, which are compiled here.
-        Imputed(Forest(2, leaf=leaf, oob=True)).fit(table, events).predict_proba(table)
-    start = time.process_time()
-    with threadpool_limits(1):
-        task.replicate(inputs, 0)
-    return time.process_time() - start
-
-
-if __name__ == "__main__":
-    measure = {"command": command, "fold": fold}[sys.argv[1]]
-    fold(200)  # Compiles, or loads what is compiled.
-    for size in map(int, sys.argv[2:]):
-        print(f"{sys.argv[1]}, {size:,} rows: {measure(size):.1f} seconds")
+def _seconds(folder: str, rows: int, command: str) -> float:
+    table = synthetic(rows)
+    table.to_csv(f"{folder}/table.csv", index=False)
+    table[["y"]].assign(risk=expit(table.x0 - 1)).to_csv(f"{folder}/scores.csv", index=False)
+    return python_seconds([TRUEPROB, *command.split()], folder)

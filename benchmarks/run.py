@@ -11,6 +11,7 @@ from importlib.metadata import version
 
 import pandas as pd
 
+import audit
 import engine
 import peers
 import scaling
@@ -31,6 +32,7 @@ TABLES = {
     "engine": engine.costs,
     "replicate": workers.replicate,
     "workers": workers.speed_ups,
+    "audit": audit.commands,
 }
 
 

@@ -1,20 +1,16 @@
 """What a new process waits for: imports, and on a new machine the compiler."""
 
-import resource
-import subprocess
-import sys
 import tempfile
-from pathlib import Path
 from statistics import median
 
 import pandas as pd
 
 from scaling import mixed
-from timing import fit_and_predict, in_new_process
+from timing import TRUEPROB, fit_and_predict, in_new_process, python_seconds
 from trueprob import estimators
 
 COMMANDS = {
-    "trueprob --help": [str(Path(sys.executable).with_name("trueprob")), "--help"],
+    "trueprob --help": [TRUEPROB, "--help"],
     **{
         statement: ["-c", statement]
         for statement in ("import trueprob", "import trueprob.estimators", "import sklearn")
@@ -24,15 +20,9 @@ COMMANDS = {
 
 def imports() -> pd.DataFrame:
     rows = [
-        (f"`{name}`", median(_python_seconds(words) for _ in range(3))) for name, words in COMMANDS.items()
+        (f"`{name}`", median(python_seconds(words) for _ in range(3))) for name, words in COMMANDS.items()
     ]
     return pd.DataFrame(rows, columns=["Command", "Seconds"])
-
-
-def _python_seconds(arguments: list[str]) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def compiling() -> pd.DataFrame:

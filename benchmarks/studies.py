@@ -1,14 +1,14 @@
-"""The time and memory of one replicate of each study, written to outputs/tables/study_costs.csv.
+"""The time and memory of one replicate of each study, or of those named, written to outputs/tables/study_costs.csv.
 
 `make benchmark-studies` starts this. It needs Linux, the data sets, compiled kernels and an idle machine.
 """
 
+import sys
 from functools import partial
-from multiprocessing import get_context
 
 import pandas as pd
 
-from timing import cpu_seconds, peak_megabytes, processor
+from timing import cpu_seconds, in_new_process, peak_megabytes, processor
 from trueprob.paths import project_path
 from trueprob.runs.blocks import Block
 from trueprob.studies.regeneration import book_tasks
@@ -27,13 +27,15 @@ def measure(name: str) -> dict[str, object]:
     }
 
 
-def main() -> None:
-    # A fresh process for each study, so that one's peak does not hide the next one's.
-    with get_context("spawn").Pool(maxtasksperchild=1) as pool:
-        costs = pd.DataFrame(pool.map(measure, STUDIES, chunksize=1))
-    costs.to_csv(project_path("outputs", "tables", "study_costs.csv"), index=False, lineterminator="\n")
-    print(costs)
+def main(names: list[str]) -> None:
+    path = project_path("outputs", "tables", "study_costs.csv")
+    rows = {row["study"]: row for row in pd.read_csv(path).to_dict("records")}
+    for name in names:
+        rows[name] = in_new_process(measure, name)  # So that one's peak does not hide the next one's.
+        print(rows[name], flush=True)
+        costs = pd.DataFrame([rows[study] for study in STUDIES if study in rows])
+        costs.to_csv(path, index=False, lineterminator="\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(STUDIES))

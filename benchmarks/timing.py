@@ -2,6 +2,9 @@
 
 import os
 import re
+import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -16,6 +19,8 @@ import pandas as pd
 from trueprob import load_dataset
 from trueprob.studies.study import DEFAULT_SEED
 from trueprob.studies.thesis import monte_carlo
+
+TRUEPROB = str(Path(sys.executable).with_name("trueprob"))
 
 
 def first_replicate(dataset: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -43,6 +48,13 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         seconds.append(time.process_time() - start)
     return median(seconds)
+
+
+def python_seconds(arguments: list[str], folder: str | None = None) -> float:
+    """CPU seconds of a new Python, from its start to its end."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([sys.executable, *arguments], cwd=folder, check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def fit_and_predict(estimator: Any, train: pd.DataFrame, test: pd.DataFrame, repeats: int = 3) -> float:
