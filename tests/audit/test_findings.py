@@ -15,7 +15,7 @@ from trueprob.auditing.trials import AUDIT, FOLD_SCORES, fold_trials, truth_tria
 from trueprob.auditing.validation import Validation
 from trueprob.estimators import Boosting, Logistic
 from trueprob.estimators.encoding import encode
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.experiments.chosen_trees import ensembles
 from trueprob.experiments.designs import sample_rows
 from trueprob.experiments.scenarios import Scenario

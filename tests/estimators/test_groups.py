@@ -20,10 +20,9 @@ from trueprob.estimators import (
     SplineLogistic,
 )
 from trueprob.estimators.encoding import encode
-from trueprob.estimators.held_out import fit_with_held_out
+from trueprob.estimators.held_out import fit_with_held_out, stratified_folds
 from trueprob.estimators.sampling import Sampling
 from trueprob.estimators.subjects import subjects_repeat
-from trueprob.estimators.wrapper import stratified_folds
 
 pytestmark = pytest.mark.filterwarnings("error::trueprob.estimators.RepeatedSubjectsWarning")
 

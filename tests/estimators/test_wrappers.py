@@ -14,8 +14,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from trueprob.estimators import CartTree, Forest, Imputed, Logistic, Recalibrated
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import encode
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.estimators.imputed import Imputation
-from trueprob.estimators.wrapper import stratified_folds
 
 METHODS = ["platt", "isotonic"]
 
@@ -65,7 +65,7 @@ def test_gaps_are_filled_from_the_training_rows():
         )
     )
     blank = encode(pd.DataFrame([[None] * 5]), training.columns)
-    filled = Imputation.learn(training).apply(blank)
+    filled = Imputation(training).apply(blank)
     assert filled.values.tolist() == [[2, 2, 1, 3, 1, 1, 1]]
     assert filled.columns[1].levels == ("(missing)", "b", "(missing)'")
     assert [column.name for column in filled.columns[5:]] == ["number missing", "grade missing"]

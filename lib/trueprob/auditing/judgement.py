@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit, logit, stdtrit
 
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.experiments.designs import FOLDS
 from trueprob.measures import intervals
 from trueprob.measures.accuracy import Floats, clipped, has_slope, logistic_fit

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.estimators.subjects import subjects_repeat
-from trueprob.estimators.wrapper import stratified_folds
 from trueprob.measures.scores import score
 
 LEAK_AUC, STRONG_AUC = 0.95, 0.65

@@ -12,9 +12,9 @@ from trueprob.auditing.reading.limits import FEWEST_EVENTS
 from trueprob.auditing.reading.names import quoted, some
 from trueprob.auditing.reading.other_sample import OtherSample
 from trueprob.errors import InputError
-from trueprob.estimators.encoding import encode
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling
-from trueprob.estimators.wrapper import Rows, stratified_folds
+from trueprob.estimators.encoding import Floats, Rows, encode
+from trueprob.estimators.held_out import stratified_folds
+from trueprob.estimators.sampling import PLAIN, Sampling
 from trueprob.experiments.classifiers import fit_and_estimate, reads_frames
 from trueprob.experiments.designs import FOLDS
 from trueprob.experiments.scenarios import Draw, Scenario

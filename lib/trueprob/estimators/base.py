@@ -13,14 +13,16 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trueprob.estimators.encoding import Encoded, as_frame, encode
-from trueprob.estimators.sampling import PLAIN, Sampling, check_groups, check_weights
-from trueprob.estimators.subjects import (
-    RepeatedSubjectsWarning,
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows, as_frame, encode
+from trueprob.estimators.sampling import (
+    PLAIN,
+    Sampling,
+    check_groups,
+    check_weights,
     is_table_of_counts,
-    subjects_repeat,
     written_out,
 )
+from trueprob.estimators.subjects import RepeatedSubjectsWarning, subjects_repeat
 
 _BY_ROW = {"held_out_": np.nan, "oob_proba_": np.nan, "oob_trees_": 0}
 """The attributes with an entry for each training row, and what a row of no weight gets."""
@@ -36,11 +38,11 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
     _accepts_missing: ClassVar[bool] = True
 
     @abstractmethod
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: Events) -> None:
         """Learn from 0/1 outcomes, which may all be the same."""
 
     @abstractmethod
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         """Each row's probability of the event."""
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
@@ -48,7 +50,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         self._fit(*self._training_rows(X, y))
         return self
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any) -> Floats:
         """Probabilities, one column for each of `classes_`."""
         check_is_fitted(self)
         return self._by_class(self._estimate(self._encode(X, fitting=False)))
@@ -65,7 +67,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags.input_tags.allow_nan = self._accepts_missing
         return tags
 
-    def _training_rows(self, X: Any, y: ArrayLike) -> tuple[Encoded, NDArray[np.int64]]:
+    def _training_rows(self, X: Any, y: ArrayLike) -> tuple[Encoded, Events]:
         self._labels: list[Any] | None = None
         table = self._encode(X, fitting=True)
         self.columns_ = table.columns
@@ -73,7 +75,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_consistent_length(table.values, events)
         return table, events
 
-    def _by_class(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _by_class(self, estimate: Floats) -> Floats:
         if len(self.classes_) == 1:
             return np.ones((len(estimate), 1))
         return np.column_stack([1 - estimate, estimate])
@@ -81,8 +83,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
     def _encode(self, X: Any, *, fitting: bool) -> Encoded:
         if not isinstance(X, Encoded):
             frame = as_frame(X)
-            validate_data(self, X, reset=fitting, skip_check_array=True)
-            self._check_labels(X, fitting=fitting)
+            self._check_columns(X, fitting=fitting)
             X = frame
         table = encode(X, None if fitting else self.columns_)
         if fitting:
@@ -95,8 +96,9 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
             )
         return table
 
-    def _check_labels(self, X: Any, *, fitting: bool) -> None:
-        """scikit-learn compares the columns' names only if these are text."""
+    def _check_columns(self, X: Any, *, fitting: bool) -> None:
+        """Their number and labels. scikit-learn compares the labels only if these are text."""
+        validate_data(self, X, reset=fitting, skip_check_array=True)
         if not isinstance(X, pd.DataFrame):
             return
         if fitting:
@@ -106,7 +108,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
                 if now != before:
                     raise ValueError(f"X has column {now!r} where training had {before!r}; keep their order.")
 
-    def _events(self, y: ArrayLike) -> NDArray[np.int64]:
+    def _events(self, y: ArrayLike) -> Events:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
@@ -123,7 +125,7 @@ class WeightedClassifier(BinaryClassifier):
     """A classifier whose rows may have weights. `_fit` never sees a row of weight 0."""
 
     @abstractmethod
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         """Learn from 0/1 outcomes, which may all be the same."""
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -132,19 +134,19 @@ class WeightedClassifier(BinaryClassifier):
         self._fit_sample(table, events, Sampling(check_weights(sample_weight, len(table))))
         return self
 
-    def _fit_sample(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> None:
+    def _fit_sample(self, table: Encoded, events: Events, sampling: Sampling) -> None:
         if sampling.weights is None or sampling.weights.all():
             self._fit(table, events, sampling)
-            return
-        rows = np.flatnonzero(sampling.weights)
-        self._fit(table.take(rows), events[rows], sampling.take(rows))
-        self._realign(rows, len(table))
+        else:
+            rows = np.flatnonzero(sampling.weights)
+            self._fit_rows(table, events, rows, sampling.take(rows))
 
-    def _realign(self, rows: NDArray[np.intp], count: int) -> None:
-        """After a fit to these of `count` rows, give the attributes that go by row an entry for each."""
+    def _fit_rows(self, table: Encoded, events: Events, rows: Rows, sampling: Sampling) -> None:
+        """Fit to these rows, and give the attributes that go by row an entry for each row of the table."""
+        self._fit(table.take(rows), events[rows], sampling)
         for name in _BY_ROW.keys() & vars(self).keys():
             entries = getattr(self, name)
-            aligned = np.full((count, *entries.shape[1:]), _BY_ROW[name])
+            aligned = np.full((len(table), *entries.shape[1:]), _BY_ROW[name])
             aligned[rows] = entries
             setattr(self, name, aligned)
 
@@ -167,9 +169,7 @@ class GroupedClassifier(WeightedClassifier):
         # An `Encoded` table comes from a study or an outer estimator, which knows how its rows arose.
         unknown = groups is None and not isinstance(X, Encoded)
         if unknown and sampling.weights is not None and is_table_of_counts(table, events, sampling.weights):
-            rows, sampling = written_out(sampling.weights)
-            self._fit(table.take(rows), events[rows], sampling)
-            self._realign(rows, len(table))
+            self._fit_rows(table, events, *written_out(sampling.weights))
             return self
         if unknown and self._holds_out() and subjects_repeat(table, events):
             warnings.warn(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.kernels.symmetric_trees import Binned, Bytes, Floats
-from trueprob.estimators.levels import frequent_levels, positions_among
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
+from trueprob.estimators.kernels.symmetric_trees import Binned, Bytes
+from trueprob.estimators.summaries import frequent_levels, positions_among
 
 MOST_BINS = 256
 WIDE = 16
@@ -22,7 +22,7 @@ class Factor(NamedTuple):
     levels: NDArray[np.intp]
     level_count: int
 
-    def scores(self, rows: NDArray[np.intp], events: NDArray[np.int64], weights: Floats) -> Bytes:
+    def scores(self, rows: Rows, events: Events, weights: Floats) -> Bytes:
         """Each level's shrunken odds in these rows, as a bin. The middle bin holds the odds of all of them."""
         levels, events, weights = self.levels[rows], events[rows], weights[rows]
         share = np.clip(np.average(events, weights=weights), 1e-9, 1 - 1e-9)

@@ -4,17 +4,16 @@ from math import ceil, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 from sklearn.utils import check_random_state
 
 from trueprob.estimators.base import GroupedClassifier
 from trueprob.estimators.binning import Binning, Factor, with_scores
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.estimators.imputed import Imputation
-from trueprob.estimators.kernels.symmetric_trees import Binned, Bytes, Floats, Trees, add_trees, grow_trees
+from trueprob.estimators.kernels.symmetric_trees import Binned, Bytes, Trees, add_trees, grow_trees
 from trueprob.estimators.sampling import PLAIN, Sampling
-from trueprob.estimators.wrapper import Rows, stratified_folds
 
 FEWEST_FOLDS = 3
 """Also the fewest rows of a class. With two folds, a training part could not score its own levels."""
@@ -65,14 +64,14 @@ class Boosting(GroupedClassifier):
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         random, plan = check_random_state(self.random_state), _plan(len(events))
         self._share = sampling.mean(events)
         self.rounds_, self.held_out_ = 0, np.full(len(events), self._share)
         parts = [held for _, held in stratified_folds(events, plan.folds, random, sampling.groups)]
         if min(len(parts), *np.bincount(events, minlength=2)) < FEWEST_FOLDS:
             return
-        self._imputation = Imputation.learn(table)
+        self._imputation = Imputation(table)
         complete = self._imputation.apply(table)
         self._binning = Binning(complete)
         binned, factors = self._binning.apply(complete)
@@ -115,7 +114,7 @@ class _Fold:
         self,
         binned: Binned,
         factors: list[Factor],
-        events: NDArray[np.int64],
+        events: Events,
         weights: Floats,
         parts: list[Rows],
         held: Rows,

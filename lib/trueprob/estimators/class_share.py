@@ -1,21 +1,20 @@
 """The baseline that ignores the predictors."""
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.utils import Tags
 
 from trueprob.estimators.base import WeightedClassifier
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats
 from trueprob.estimators.sampling import PLAIN, Sampling
 
 
 class ClassShare(WeightedClassifier):
     """Gives every row the share of events in training."""
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         self.share_ = sampling.mean(events)
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         return np.full(len(table), self.share_)
 
     def __sklearn_tags__(self) -> Tags:

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.metrics.pairwise import euclidean_distances
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Floats, Rows
 from trueprob.estimators.imputed import Imputation
-from trueprob.estimators.levels import frequent_levels
-from trueprob.estimators.sampling import Floats
+from trueprob.estimators.summaries import frequent_levels
 
 MOST_LEVELS = 20
 TAIL = 0.01
@@ -33,8 +31,8 @@ class _Factor(NamedTuple):
 class Distances:
     """From any row to some rows of the training table, the landmarks. No outcome plays a part."""
 
-    def __init__(self, table: Encoded, landmarks: NDArray[np.intp]) -> None:
-        self._imputation = Imputation.learn(table)
+    def __init__(self, table: Encoded, landmarks: Rows) -> None:
+        self._imputation = Imputation(table)
         complete = self._imputation.apply(table)
         self._columns = [
             _Factor(frequent_levels(values, most=MOST_LEVELS, min_rows=2)) if levels else _number(values)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -10,7 +13,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import check_array
 
-from trueprob.estimators.spelling import match_across_types
+Floats = NDArray[np.float64]
+Events = NDArray[np.int64]
+Rows = NDArray[np.intp]
 
 UNDECLARED = -1.0
 """The code of a level that the training table did not declare. Estimators treat it as an absent level."""
@@ -32,7 +37,7 @@ class Encoded:
     Every estimator accepts this in place of a DataFrame, so a study encodes once and then takes rows.
     """
 
-    values: NDArray[np.float64]
+    values: Floats
     columns: tuple[Column, ...]
 
     def __len__(self) -> int:
@@ -87,7 +92,7 @@ def _describe(values: pd.Series) -> Column:
     )
 
 
-def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
+def _codes(values: pd.Series, column: Column) -> Floats:
     if column.levels is not None:
         return _level_codes(values.array, column)
     stored = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
@@ -104,7 +109,7 @@ def _codes(values: pd.Series, column: Column) -> NDArray[np.float64]:
     return numbers
 
 
-def _level_codes(values: Any, column: Column) -> NDArray[np.float64]:
+def _level_codes(values: Any, column: Column) -> Floats:
     """Each distinct value is looked up once. A missing one has the index −1, which takes the last code."""
     if isinstance(values, pd.Categorical):
         indices, distinct = values.codes, values.categories.tolist()
@@ -114,5 +119,41 @@ def _level_codes(values: Any, column: Column) -> NDArray[np.float64]:
     positions = {level: position for position, level in enumerate(column.levels or ())}
     codes = [positions.get(value, UNDECLARED) for value in distinct]
     if UNDECLARED in codes and (indices >= 0).any():
-        codes = match_across_types(column.name, column.levels or (), distinct, codes)
+        codes = _match_across_types(column.name, column.levels or (), distinct, codes)
     return np.array([*codes, np.nan])[indices]
+
+
+def _match_across_types(
+    name: str, levels: tuple[Any, ...], values: list[Any], codes: list[float]
+) -> list[float]:
+    """`codes`, with each negative one replaced by the position of a level of another type that is spelled alike.
+
+    A file can turn 1 into "1". A column that has changed type and matches no level at all is an error.
+    """
+    spelled = defaultdict(list)
+    for position, level in enumerate(levels):
+        spelled[_spelling(level)].append(position)
+    matched = []
+    for value, code in zip(values, codes, strict=True):
+        alike = [at for at in spelled[_spelling(value)] if code < 0 and _kind(levels[at]) is not _kind(value)]
+        if len(alike) > 1:
+            raise ValueError(f"Column {name!r} has changed type, and {value!r} fits several of its levels.")
+        matched.append(alike[0] if alike else code)
+    if levels and max(matched) < 0 and set(map(_kind, levels)).isdisjoint(map(_kind, values)):
+        raise ValueError(
+            f"Column {name!r} had levels like {levels[0]!r} in training, but now holds {values[0]!r}."
+        )
+    return matched
+
+
+def _kind(value: Any) -> type:
+    return next(kind for kind in (str, Number, object) if isinstance(value, kind))
+
+
+def _spelling(value: Any) -> str:
+    """What stays the same when a value is written as text and read again."""
+    text = str(value).strip().removesuffix(" 00:00:00")
+    try:
+        return str(Decimal(text).normalize())
+    except ArithmeticError:
+        return text.casefold()

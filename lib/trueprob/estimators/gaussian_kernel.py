@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 from scipy.special import expit
 from sklearn.utils import check_random_state, gen_batches
 
 from trueprob.estimators.base import GroupedClassifier
 from trueprob.estimators.distances import Distances
-from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.held_out import FOLDS
+from trueprob.estimators.encoding import Encoded, Events, Floats
+from trueprob.estimators.held_out import FOLDS, stratified_folds
 from trueprob.estimators.platt import PlattCurve
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.sampling import PLAIN, Sampling
 
 DECAYS = (0.5, 2.0)
 """The kernel is exp(−decay × squared distance), where that distance is 1 on average."""
@@ -40,7 +38,7 @@ class GaussianKernel(GroupedClassifier):
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         random, rows = check_random_state(self.random_state), len(events)
         landmarks = random.permutation(rows)[: int(np.clip(np.sqrt(WORK / rows), 100, 400))]
         self._distances = Distances(table, landmarks)

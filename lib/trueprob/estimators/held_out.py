@@ -1,4 +1,4 @@
-"""Estimates for the training rows that their own outcomes did not shape."""
+"""Folds, and estimates for the training rows that their own outcomes did not shape."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,26 +7,46 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils import check_random_state
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
 from trueprob.estimators.imputed import Imputed
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling
-from trueprob.estimators.wrapper import (
-    Rows,
-    estimate_with,
-    fit_copy,
-    require_classifier,
-    stratified_folds,
-    takes,
-)
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.wrapper import estimate_with, fit_copy, takes
 
 FOLDS = 5
+
+
+def stratified_folds(
+    events: Events, count: int, random_state: Any, groups: NDArray[np.intp] | None = None
+) -> list[tuple[Rows, Rows]]:
+    """Training and held-out rows of each fold. A subject, numbered from 0 in `groups`, stays in one fold.
+
+    Unlike scikit-learn's splitters, it allows a class of any size, and gives fewer folds to fewer subjects.
+    """
+    subjects = np.arange(len(events)) if groups is None else groups
+    shares = np.bincount(subjects, events) / np.bincount(subjects)
+    order = check_random_state(random_state).permutation(len(shares))
+    order = order[np.argsort(shares[order], kind="stable")]
+    fold = (np.argsort(order) % count)[subjects]
+    return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
+
+
+def cross_validate(
+    estimate: Callable[[Rows, Rows], Floats], events: Events, random_state: Any, sampling: Sampling
+) -> Floats:
+    """For each fold, what `estimate` makes of its training and held-out rows."""
+    held_out = np.empty(len(events))
+    for training, held in stratified_folds(events, FOLDS, random_state, sampling.groups):
+        # Many classifiers reject a single class.
+        held_out[held] = estimate(training, held) if np.ptp(events[training]) else events[training[0]]
+    return held_out
 
 
 def fit_with_held_out(
     estimator: Any,
     table: Encoded,
-    events: NDArray[np.int64],
+    events: Events,
     random: np.random.RandomState,
     sampling: Sampling = PLAIN,
 ) -> tuple[Any, Floats]:
@@ -34,7 +54,6 @@ def fit_with_held_out(
 
     A seed that the estimator leaves open is drawn from `random`.
     """
-    require_classifier(estimator)
     estimator = clone(estimator)
     for path, value in estimator.get_params().items():
         name = path.rpartition("__")[2]
@@ -52,17 +71,6 @@ def fit_with_held_out(
 
     own = _own_estimates(fitted, sampling)
     return fitted, cross_validate(refitted, events, random, sampling) if own is None else own
-
-
-def cross_validate(
-    estimate: Callable[[Rows, Rows], Floats], events: NDArray[np.int64], random_state: Any, sampling: Sampling
-) -> Floats:
-    """For each fold, what `estimate` makes of its training and held-out rows."""
-    held_out = np.empty(len(events))
-    for training, held in stratified_folds(events, FOLDS, random_state, sampling.groups):
-        # Many classifiers reject a single class.
-        held_out[held] = estimate(training, held) if np.ptp(events[training]) else events[training[0]]
-    return held_out
 
 
 def _own_estimates(fitted: Any, sampling: Sampling) -> Floats | None:

@@ -1,51 +1,42 @@
 """Missing values for estimators that reject them."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trueprob.estimators.base import GroupedClassifier, check_whole
-from trueprob.estimators.encoding import Column, Encoded
-from trueprob.estimators.sampling import PLAIN, Sampling, as_rows, median, quantiles
+from trueprob.estimators.encoding import Column, Encoded, Events, Floats
+from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.summaries import as_rows, median, quantiles, without_gaps
 from trueprob.estimators.wrapper import Wrapper, estimate_with, fit_copy
 
 MISSING_LEVEL = "(missing)"
 
 
-@dataclass(frozen=True, eq=False)
 class Imputation:
     """What fills each column's gaps, which columns get an indicator, and the columns that result."""
 
-    fills: NDArray[np.float64]
-    indicated: list[int]
-    columns: tuple[Column, ...]
-
-    @classmethod
-    def learn(cls, table: Encoded, fewest_gaps: int = 1, sampling: Sampling = PLAIN) -> Self:
+    def __init__(self, table: Encoded, fewest_gaps: int = 1, weights: Floats | None = None) -> None:
         fills, indicated, columns = [], [], list(table.columns)
         for position, (column, values) in enumerate(zip(table.columns, table.values.T, strict=True)):
             gaps = np.isnan(values)
-            known = values[~gaps]
-            has_gaps = np.bincount(gaps, as_rows(sampling.weights), minlength=2)[1] >= fewest_gaps
-            if has_gaps and column.levels is not None and not (column.ordered and len(known)):
+            has_gaps = np.bincount(gaps, as_rows(weights), minlength=2)[1] >= fewest_gaps
+            if has_gaps and column.levels is not None and (gaps.all() or not column.ordered):
                 fills.append(float(len(column.levels)))
                 level = _unused(MISSING_LEVEL, column.levels)
                 columns[position] = replace(column, levels=(*column.levels, level))
                 continue
-            fills.append(
-                _typical(column, known, None if sampling.weights is None else sampling.weights[~gaps])
-            )
+            fills.append(_typical(column, *without_gaps(values, weights)))
             if has_gaps:
                 indicated.append(position)
                 columns.append(Column(_unused(f"{column.name} missing", [other.name for other in columns])))
-        return cls(np.array(fills), indicated, tuple(columns))
+        self._fills, self._indicated, self._columns = np.array(fills), indicated, tuple(columns)
 
     def apply(self, table: Encoded) -> Encoded:
         gaps = np.isnan(table.values)
-        filled = np.where(gaps, self.fills, table.values)
-        return Encoded(np.column_stack([filled, gaps[:, self.indicated]]), self.columns)
+        filled = np.where(gaps, self._fills, table.values)
+        return Encoded(np.column_stack([filled, gaps[:, self._indicated]]), self._columns)
 
 
 class Imputed(Wrapper):
@@ -70,19 +61,19 @@ class Imputed(Wrapper):
         self.estimator = estimator
         self.fewest_gaps = fewest_gaps
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         fewest_gaps = check_whole("fewest_gaps", self.fewest_gaps, minimum=1)
-        self._imputation = Imputation.learn(table, fewest_gaps, sampling)
+        self._imputation = Imputation(table, fewest_gaps, sampling.weights)
         self.estimator_ = fit_copy(self.estimator, self._imputation.apply(table), events, sampling)
 
     def _holds_out(self) -> bool:
         return isinstance(self.estimator, GroupedClassifier) and self.estimator._holds_out()
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         return estimate_with(self.estimator_, self._imputation.apply(table))
 
 
-def _typical(column: Column, known: NDArray[np.float64], weights: NDArray[np.float64] | None) -> float:
+def _typical(column: Column, known: Floats, weights: Floats | None) -> float:
     if len(known) == 0:
         return 0.0
     if column.levels is None:

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
 from trueprob.estimators.base import WeightedClassifier, check_choice, check_flag, check_whole
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats
 from trueprob.estimators.glm.coefficients import log_odds, original_coefficients
 from trueprob.estimators.glm.design import Design
 from trueprob.estimators.glm.likelihood import Likelihood
@@ -48,10 +47,10 @@ class Logistic(WeightedClassifier):
         )
         return matrix.loc[:, self.coefficients_.notna().to_numpy()]
 
-    def _choose_terms(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> list[Term]:
+    def _choose_terms(self, table: Encoded, events: Events, sampling: Sampling) -> list[Term]:
         return main_terms(table)
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         table = Encoded(np.asfortranarray(table.values), table.columns)  # Terms read whole columns.
         self._terms = self._choose_terms(table, events, sampling)
         # The tolerances are set for weights of about 1, and the estimates do not depend on their scale.
@@ -70,7 +69,7 @@ class Logistic(WeightedClassifier):
         self.converged_, self.separated_ = fit.converged, fit.separated
         self._only_outcome = float(events[0]) if events.min() == events.max() else None
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         if self._only_outcome is not None:
             return np.full(len(table), self._only_outcome)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -97,7 +96,7 @@ class StepwiseLogistic(Logistic):
         self.no_products = no_products
         self.order = order
 
-    def _choose_terms(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling) -> list[Term]:
+    def _choose_terms(self, table: Encoded, events: Events, sampling: Sampling) -> list[Term]:
         self._check_parameters([column.name for column in table.columns])
         terms = main_terms(table)
         mains = len(terms)

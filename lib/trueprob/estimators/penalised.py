@@ -3,18 +3,16 @@
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from trueprob.estimators.base import GroupedClassifier
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
 from trueprob.estimators.glm.additive import Basis
 from trueprob.estimators.glm.penalised import fit_penalised
 from trueprob.estimators.held_out import cross_validate
 from trueprob.estimators.imputed import Imputation
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling
+from trueprob.estimators.sampling import PLAIN, Sampling
 from trueprob.estimators.strays import Strays
-from trueprob.estimators.wrapper import Rows
 
 
 class RidgeLogistic(GroupedClassifier):
@@ -34,16 +32,16 @@ class RidgeLogistic(GroupedClassifier):
 
     _curves: ClassVar[bool] = False
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         self._only_outcome = float(events[0]) if events.min() == events.max() else None
         if self._only_outcome is not None:
             self.held_out_, self.converged_ = events.astype(np.float64), True
             return
         if sampling.groups is not None and sampling.weights is not None:
             sampling = Sampling(sampling.relative_weights(len(events)), sampling.groups)
-        self._strays = Strays.learn(table, sampling)
+        self._strays = Strays(table, sampling.weights)
         table = self._strays.apply(table)
-        self._imputation = Imputation.learn(table, sampling=sampling)
+        self._imputation = Imputation(table, weights=sampling.weights)
         complete = self._imputation.apply(table)
         self._basis = Basis(complete, curves=self._curves, weights=sampling.weights)
         matrix = self._basis.matrix(complete)

@@ -3,9 +3,10 @@
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
+
+from trueprob.estimators.encoding import Events, Floats
 
 MARGIN_RANGE = (1e-6, 1e-3)
 DATA_OVER_PENALTY = 1e6
@@ -20,9 +21,9 @@ class PlattCurve:
 
     def fit(
         self,
-        estimate: NDArray[np.float64],
-        events: NDArray[np.int64],
-        weights: NDArray[np.float64] | None = None,
+        estimate: Floats,
+        events: Events,
+        weights: Floats | None = None,
     ) -> Self:
         weights = np.ones(len(events)) if weights is None else weights
         # An estimate of 0 or 1 goes just beyond the others: farther out, a few such rows would set the slope.
@@ -43,8 +44,8 @@ class PlattCurve:
                 self.intercept_, self.slope_ = line.intercept_.item(), line.coef_.item()
         return self
 
-    def predict(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
+    def predict(self, estimate: Floats) -> Floats:
         return np.asarray(expit(self.intercept_ + self.slope_ * self._logit(estimate)))
 
-    def _logit(self, estimate: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _logit(self, estimate: Floats) -> Floats:
         return np.asarray(logit(np.clip(estimate, self._margin, 1 - self._margin)))

@@ -5,14 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 from sklearn.utils import Tags, check_random_state, get_tags
-from sklearn.utils.validation import validate_data
 
 from trueprob.estimators.base import check_choice
-from trueprob.estimators.encoding import Column, Encoded
+from trueprob.estimators.encoding import Column, Encoded, Events, Floats
 from trueprob.estimators.held_out import fit_with_held_out
 from trueprob.estimators.imputed import Imputed
 from trueprob.estimators.platt import PlattCurve
@@ -42,7 +40,7 @@ class Recalibrated(Wrapper):
         self.method = method
         self.random_state = random_state
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         check_choice("method", self.method, ("platt", "isotonic"))
         random = check_random_state(self.random_state)
         if self._is_frozen():
@@ -69,8 +67,7 @@ class Recalibrated(Wrapper):
         if isinstance(X, Encoded):
             X = readable_by(self.estimator.estimator, X)
         else:
-            validate_data(self, X, reset=fitting, skip_check_array=True)
-            self._check_labels(X, fitting=fitting)
+            self._check_columns(X, fitting=fitting)
         return Encoded(self.estimator.predict_proba(X)[:, -1:], (Column("estimate"),))
 
     def _check_frozen_classes(self) -> None:
@@ -88,7 +85,7 @@ class Recalibrated(Wrapper):
         warnings.warn(message, stacklevel=2)
         return replace(sampling, weights=None)
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         estimate = table.values[:, 0] if self._is_frozen() else estimate_with(self.estimator_, table)
         return np.clip(self.calibrator_.predict(estimate), 0, 1)
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
+
+MOST_WRITTEN = 100_000
+"""Counts that sum to more are written out as about so many rows, with weights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,31 +78,23 @@ def check_groups(groups: ArrayLike | None, rows: int) -> NDArray[np.intp] | None
     return np.asarray(codes, dtype=np.intp)
 
 
-def quantiles(
-    values: Floats, shares: ArrayLike, weights: Floats | None, method: Literal["lower", "higher", "nearest"]
-) -> Floats:
-    """`numpy.quantile`, as if each value were repeated as often as it weighs."""
-    if weights is None:
-        return np.asarray(np.quantile(values, np.asarray(shares), method=method))
-    order = np.argsort(values)
-    ends = np.cumsum(weights[order] / min(1, weights.min()))
-    rounded = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}[method]
-    positions = rounded((ends[-1] - 1) * np.asarray(shares))
-    return np.asarray(values[order[np.searchsorted(ends[:-1], positions, side="right")]])
+def is_table_of_counts(table: Encoded, events: Events, weights: Floats) -> bool:
+    """Whether the weights are whole, no line repeats, and a quarter have a twin with the other outcome.
+
+    A sample of single rows has either no such twins or, if its values are few, repeated lines too.
+    """
+    if (weights % 1).any():
+        return False
+    lines = pd.DataFrame(table.values).assign(y=events)[weights > 0]
+    twinned = lines.drop(columns="y").duplicated(keep=False)
+    return bool(twinned.mean() >= 0.25 and not lines.duplicated().any())
 
 
-def median(values: Floats, weights: Floats | None) -> float:
-    """`numpy.median`, weighted in the same way."""
-    if weights is not None:
-        values = np.array(
-            [quantiles(values, 0.5, weights, "lower"), quantiles(values, 0.5, weights, "higher")]
-        )
-    return float(np.median(values))
-
-
-def as_rows(weights: Floats | None) -> Floats | None:
-    """What rows count for against a least number of them: a heavy one as repeats, a light one still as one."""
-    return None if weights is None else np.maximum(weights, 1)
+def written_out(counts: Floats) -> tuple[Rows, Sampling]:
+    """Each line's position, once for every row that it stands for, and what those rows weigh."""
+    repeats = np.ceil(counts / max(1, counts.sum() / MOST_WRITTEN)).astype(np.intp)
+    lines = np.repeat(np.arange(len(counts)), repeats)
+    return lines, Sampling(None if (repeats == counts).all() else counts[lines] / repeats[lines])
 
 
 def _check_length(name: str, values: NDArray[Any], rows: int) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from numpy.typing import NDArray
 from scipy.optimize import nnls
 from scipy.special import expit, logit
 from sklearn.utils import check_random_state
@@ -14,13 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from trueprob.estimators.base import BinaryClassifier, GroupedClassifier
 from trueprob.estimators.boosting import Boosting
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats
 from trueprob.estimators.forest import Forest
 from trueprob.estimators.gaussian_kernel import GaussianKernel
 from trueprob.estimators.held_out import fit_with_held_out
 from trueprob.estimators.imputed import Imputed
 from trueprob.estimators.penalised import RidgeLogistic, SplineLogistic
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling
+from trueprob.estimators.sampling import PLAIN, Sampling
 from trueprob.estimators.wrapper import estimate_with
 
 MOST_TRIED = 24
@@ -61,7 +60,7 @@ class StackedProbability(GroupedClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> None:
+    def _fit(self, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> None:
         members, weights = self._members(*table.values.shape), sampling.relative_weights(len(events))
         seeds = check_random_state(self.random_state).randint(2**31, size=len(members))
         # The penalised members would read weights in the thousands as so many rows.
@@ -109,7 +108,7 @@ class StackedProbability(GroupedClassifier):
         }
 
 
-def convex_weights(estimates: Floats, events: NDArray[np.int64], row_weights: Floats | float = 1.0) -> Floats:
+def convex_weights(estimates: Floats, events: Events, row_weights: Floats | float = 1.0) -> Floats:
     """The weights, not negative and summing to 1, whose blend of the columns has the least squared error."""
     errors = ((estimates.T - events) * np.sqrt(row_weights / len(events))).T
     # The blend's error is linear in the weights, so a penalty on their sum changes only their scale.
@@ -117,7 +116,7 @@ def convex_weights(estimates: Floats, events: NDArray[np.int64], row_weights: Fl
     return np.asarray(weights / weights.sum())
 
 
-def _slope(blend: Floats, centre: float, events: NDArray[np.int64], weights: Floats) -> float:
+def _slope(blend: Floats, centre: float, events: Events, weights: Floats) -> float:
     """One Newton step from 1, on the log likelihood and the prior."""
     distance = _logit(blend) - centre
     score = weights @ (distance * (events - blend))

@@ -1,12 +1,11 @@
 """Values so far from the rest of their column that they are likelier codes, such as 999, than measurements."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from trueprob.estimators.encoding import Column, Encoded
-from trueprob.estimators.sampling import PLAIN, Floats, Sampling, quantiles
+from trueprob.estimators.encoding import Column, Encoded, Floats
+from trueprob.estimators.summaries import quantiles, without_gaps
 
 GAP = 3.0
 """A value is stray if it lies more than so many times the range of the ordinary values beyond them."""
@@ -20,23 +19,17 @@ class Side(NamedTuple):
     fence: float
 
 
-@dataclass(frozen=True, eq=False)
 class Strays:
     """Moves each stray to the edge of its column, and marks it in a new 0/1 column.
 
     One such value would otherwise set the slope of a straight line. A table without any is left as it is.
     """
 
-    sides: list[Side]
-
-    @classmethod
-    def learn(cls, table: Encoded, sampling: Sampling = PLAIN) -> Self:
-        sides = []
-        for source, (column, values) in enumerate(zip(table.columns, table.values.T, strict=True)):
+    def __init__(self, table: Encoded, weights: Floats | None = None) -> None:
+        self.sides: list[Side] = []
+        for source, column in enumerate(table.columns):
             if column.levels is None:
-                known = ~np.isnan(values)
-                sides += _sides(source, values[known], Sampling(sampling.weights).take(known).weights)
-        return cls(sides)
+                self.sides += _sides(source, *without_gaps(table.values[:, source], weights))
 
     def apply(self, table: Encoded) -> Encoded:
         if not self.sides:

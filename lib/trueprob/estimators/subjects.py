@@ -1,11 +1,10 @@
-"""Noticing that a table's rows are not separate subjects: some repeat, or each line stands for many."""
+"""Noticing that a table's rows repeat their subjects."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.sampling import Floats, Sampling
+from trueprob.estimators.encoding import Encoded, Events, Floats
 
 RARE = 0.05
 """Sharing a value is evidence only if fewer than this share of the rows have it. Common values go together."""
@@ -16,15 +15,13 @@ ODDS = 30
 LEAST_LINKED = 1 / 3
 LEAST_AGREEMENT = 0.2
 PROBES, FIRST_PROBES = 400, 30
-MOST_WRITTEN = 100_000
-"""Counts that sum to more are written out as about so many rows, with weights."""
 
 
 class RepeatedSubjectsWarning(UserWarning):
     """Many rows seem to share a subject with another, and `fit` was given no `groups`."""
 
 
-def subjects_repeat(table: Encoded, events: NDArray[np.int64]) -> bool:
+def subjects_repeat(table: Encoded, events: Events) -> bool:
     """Whether a third of the rows link to another by rare values, and linked outcomes are correlated.
 
     The linkage is Fellegi and Sunter's, so columns that change between visits do not hide a subject.
@@ -47,25 +44,6 @@ def subjects_repeat(table: Encoded, events: NDArray[np.int64]) -> bool:
         if scores.max() > needed[row]:
             links.append((row, scores.argmax()))
     return len(links) >= LEAST_LINKED * len(probes) and _agree(events[np.array(links)])
-
-
-def is_table_of_counts(table: Encoded, events: NDArray[np.int64], weights: Floats) -> bool:
-    """Whether the weights are whole, no line repeats, and a quarter have a twin with the other outcome.
-
-    A sample of single rows has either no such twins or, if its values are few, repeated lines too.
-    """
-    if (weights % 1).any():
-        return False
-    lines = pd.DataFrame(table.values).assign(y=events)[weights > 0]
-    twinned = lines.drop(columns="y").duplicated(keep=False)
-    return bool(twinned.mean() >= 0.25 and not lines.duplicated().any())
-
-
-def written_out(counts: Floats) -> tuple[NDArray[np.intp], Sampling]:
-    """Each line's position, once for every row that it stands for, and what those rows weigh."""
-    repeats = np.ceil(counts / max(1, counts.sum() / MOST_WRITTEN)).astype(np.intp)
-    lines = np.repeat(np.arange(len(counts)), repeats)
-    return lines, Sampling(None if (repeats == counts).all() else counts[lines] / repeats[lines])
 
 
 def _evidence(values: Floats) -> Floats:

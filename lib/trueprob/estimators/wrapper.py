@@ -4,19 +4,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn import get_config
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import check_random_state
 from sklearn.utils.metadata_routing import MetadataRequest, MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from trueprob.estimators.base import BinaryClassifier, GroupedClassifier
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats
 from trueprob.estimators.sampling import PLAIN, Sampling
-
-Rows = NDArray[np.intp]
 
 
 class Wrapper(GroupedClassifier):
@@ -60,7 +56,7 @@ def takes(estimator: Any, name: str) -> bool:
     return bool(has_fit_parameter(estimator, name))
 
 
-def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64], sampling: Sampling = PLAIN) -> Any:
+def fit_copy(estimator: Any, table: Encoded, events: Events, sampling: Sampling = PLAIN) -> Any:
     """A fitted clone of any classifier that has `predict_proba`. It is given the groups if it takes them."""
     require_classifier(estimator)
     if isinstance(estimator, FrozenEstimator):
@@ -78,26 +74,11 @@ def fit_copy(estimator: Any, table: Encoded, events: NDArray[np.int64], sampling
     return clone(estimator).fit(readable_by(estimator, table), events, **metadata)
 
 
-def estimate_with(fitted: Any, table: Encoded) -> NDArray[np.float64]:
+def estimate_with(fitted: Any, table: Encoded) -> Floats:
     """A fitted classifier's probabilities of the event, even if it has seen only one class."""
     # A frozen classifier keeps the labels that it was fitted to.
     is_event = [False, True] if len(fitted.classes_) == 2 else fitted.classes_ == 1
     return np.asarray(fitted.predict_proba(readable_by(fitted, table)) @ is_event)
-
-
-def stratified_folds(
-    events: NDArray[np.int64], count: int, random_state: Any, groups: NDArray[np.intp] | None = None
-) -> list[tuple[Rows, Rows]]:
-    """Training and held-out rows of each fold. A subject, numbered from 0 in `groups`, stays in one fold.
-
-    Unlike scikit-learn's splitters, it allows a class of any size, and gives fewer folds to fewer subjects.
-    """
-    subjects = np.arange(len(events)) if groups is None else groups
-    shares = np.bincount(subjects, events) / np.bincount(subjects)
-    order = check_random_state(random_state).permutation(len(shares))
-    order = order[np.argsort(shares[order], kind="stable")]
-    fold = (np.argsort(order) % count)[subjects]
-    return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
 
 
 def readable_by(estimator: Any, table: Encoded) -> Encoded | pd.DataFrame:

@@ -15,8 +15,8 @@ from trueprob.errors import InputError, ModelFailed
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.imputed import Imputation, Imputed
-from trueprob.estimators.levels import frequent_levels
 from trueprob.estimators.sampling import PLAIN, Sampling
+from trueprob.estimators.summaries import frequent_levels
 from trueprob.estimators.wrapper import readable_by, takes
 
 Rows: TypeAlias = Encoded | pd.DataFrame
@@ -71,7 +71,7 @@ class OnIndicators(BinaryClassifier):
         return self
 
     def _fit(self, table: Encoded, events: NDArray[np.int64], **metadata: Any) -> None:
-        self._imputation = Imputation.learn(table)
+        self._imputation = Imputation(table)
         filled = self._imputation.apply(table)
         self._levels = {
             position: np.sort(frequent_levels(filled.values[:, position], most=MOST_INDICATORS, min_rows=1))

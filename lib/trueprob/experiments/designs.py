@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.wrapper import stratified_folds
+from trueprob.estimators.held_out import stratified_folds
 from trueprob.experiments.scenarios import Draw, Scenario, load_scenario, scenario_settings, training_rows
 from trueprob.runs import model_seed, random_stream
 

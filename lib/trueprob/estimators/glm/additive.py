@@ -1,16 +1,14 @@
 """The design matrix of an additive model: level indicators, straight lines and spline curves."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import idct
 from scipy.interpolate import BSpline
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Floats, Rows
 from trueprob.estimators.kernels.linear import (
-    Floats,
     Slots,
     add_level_effects,
     level_pairs,
@@ -18,8 +16,8 @@ from trueprob.estimators.kernels.linear import (
     level_sums,
     weighted_gram,
 )
-from trueprob.estimators.levels import frequent_levels, positions_among
-from trueprob.estimators.sampling import Sampling, quantiles
+from trueprob.estimators.sampling import Sampling
+from trueprob.estimators.summaries import frequent_levels, positions_among, quantiles
 
 MOST_INDICATORS = 1500
 MOST_CURVE_COLUMNS = 250
@@ -38,7 +36,7 @@ class Matrix:
     slot_count: int
     dense: Floats
 
-    def take(self, rows: NDArray[np.intp]) -> "Matrix":
+    def take(self, rows: Rows) -> "Matrix":
         return Matrix(self.slots[rows], self.slot_count, self.dense[rows])
 
     def times(self, coefficients: Floats) -> Floats:
@@ -66,32 +64,24 @@ class Matrix:
         return variances + np.einsum("ij,ij->i", along_dense, self.dense)
 
 
-@dataclass(frozen=True, eq=False)
 class Line:
     """A number, standardised. Two values are put as far apart as two levels of a factor would be."""
 
-    source: int
-    centre: float
-    scale: float
-
-    @classmethod
-    def learn(cls, source: int, values: Floats, distinct: Floats, weights: Floats | None) -> Self:
+    def __init__(self, source: int, values: Floats, distinct: Floats, weights: Floats | None) -> None:
         largest = np.abs(distinct).max()  # Dividing by it keeps squares from overflowing.
         mean = np.average(values / largest, weights=weights)
         spread = np.sqrt(np.average((values / largest - mean) ** 2, weights=weights))
         if len(distinct) == 2:
             spread = np.ptp(distinct / largest) / np.sqrt(2)
-        return cls(source, largest * mean, largest * spread)
-
-    def standardise(self, values: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.clip((values - self.centre) / self.scale, -FARTHEST, FARTHEST)
+        self._source, self._centre, self._scale = source, largest * mean, largest * spread
 
     def columns(self, table: Encoded) -> Floats:
-        return self.standardise(table.values[:, [self.source]])
+        with np.errstate(over="ignore"):
+            return np.clip(
+                (table.values[:, [self._source]] - self._centre) / self._scale, -FARTHEST, FARTHEST
+            )
 
 
-@dataclass(frozen=True, eq=False)
 class Curve:
     """Cubic splines in a number's rank, level beyond the training range.
 
@@ -99,23 +89,19 @@ class Curve:
     penalty on the waves then acts much like one on second differences, and shrinks the curve to zero.
     """
 
-    source: int
-    quantiles: Floats
-    ranks: Floats
-    waves: BSpline
-
-    @classmethod
-    def learn(cls, source: int, values: Floats, size: int, weights: Floats | None) -> Self:
+    def __init__(self, source: int, values: Floats, size: int, weights: Floats | None) -> None:
         points = np.unique(quantiles(values, np.linspace(0, 1, 101), weights, "nearest"))
         frequencies = np.arange(1, max(2, min(size, len(points) - 1)) + 1)
         splines = max(4, len(frequencies) + 1)
         cosines = idct(np.eye(splines), axis=0, norm="ortho")[:, frequencies]
         coefficients = cosines * np.sqrt(splines - 1) / frequencies**2
         knots = np.arange(-3, splines + 1) / (splines - 3)
-        return cls(source, points, np.linspace(0, 1, len(points)), BSpline(knots, coefficients, 3))
+        self._source, self._points, self._waves = source, points, BSpline(knots, coefficients, 3)
+        self.width = len(frequencies)
 
     def columns(self, table: Encoded) -> Floats:
-        return np.asarray(self.waves(np.interp(table.values[:, self.source], self.quantiles, self.ranks)))
+        ranks = np.interp(table.values[:, self._source], self._points, np.linspace(0, 1, len(self._points)))
+        return np.asarray(self._waves(ranks))
 
 
 class Basis:
@@ -139,15 +125,15 @@ class Basis:
         for source in np.flatnonzero(table.level_counts == 0).tolist():
             distinct = np.unique(table.values[:, source])
             if len(distinct) > 1:
-                lines.append(Line.learn(source, table.values[:, source], distinct, weights))
+                lines.append(Line(source, table.values[:, source], distinct, weights))
             if curves and len(distinct) > 2 and source not in factors:
                 bendable.append(source)
         rows = Sampling(weights).total(len(table))
         size = min(round(2 * rows**0.2), MOST_CURVE_COLUMNS // max(1, len(bendable)))
-        bent = [Curve.learn(source, table.values[:, source], size, weights) for source in bendable]
+        bent = [Curve(source, table.values[:, source], size, weights) for source in bendable]
         self._numbers: list[Line | Curve] = [*lines, *bent]
         widths = [len(levels) + 1 for levels in self._levels.values()]
-        widths += [1] * len(lines) + [curve.waves.c.shape[1] for curve in bent]
+        widths += [1] * len(lines) + [curve.width for curve in bent]
         self.terms: NDArray[np.intp] = np.repeat(np.arange(len(widths)), widths)
         self.is_curve = np.arange(len(widths)) >= len(widths) - len(bent)
 

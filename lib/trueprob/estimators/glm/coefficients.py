@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 from scipy.special import expit
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Floats
 from trueprob.estimators.glm.likelihood import Fit, Likelihood, unit_axes
 from trueprob.estimators.glm.terms import Term, column_positions
 
@@ -21,7 +21,7 @@ CANCELLING = 200.0
 """A fit is refined when the typical sizes of its columns' parts in the log odds add up to more than this."""
 
 
-def log_odds(table: Encoded, terms: Sequence[Term], coefficients: Extended) -> NDArray[np.float64]:
+def log_odds(table: Encoded, terms: Sequence[Term], coefficients: Extended) -> Floats:
     """The design matrix times the coefficients."""
     total = np.full(len(table), coefficients[0])
     for term, positions in zip(terms, column_positions(terms), strict=True):

@@ -10,10 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import eigh, lapack
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Floats
 from trueprob.estimators.glm.terms import Term, column_positions
 from trueprob.estimators.kernels.linear import (
-    Floats,
     add_level_effects,
     level_pairs,
     level_products,

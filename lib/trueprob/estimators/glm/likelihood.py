@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import blas, lapack
 
+from trueprob.estimators.encoding import Events, Floats
 from trueprob.estimators.glm.design import Design
-from trueprob.estimators.kernels.linear import Floats
 
 MAX_PASSES = 25
 RELATIVE_TOLERANCE = 1e-8
@@ -43,7 +43,7 @@ class Fit:
 class Likelihood:
     """The deviance of 0/1 outcomes, with its derivatives. `repeats` are glm's prior weights."""
 
-    def __init__(self, design: Design, events: NDArray[np.int64], repeats: Floats | None = None) -> None:
+    def __init__(self, design: Design, events: Events, repeats: Floats | None = None) -> None:
         self.design, self.events, self._repeats = design, events, repeats
         self._signs = 2.0 * events - 1.0
         self._weights = np.full(len(events), FIRST_WEIGHT)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
 
+from trueprob.estimators.encoding import Floats
 from trueprob.estimators.glm.design import ALIASED, Design
 from trueprob.estimators.glm.likelihood import cholesky, unit_axes
-from trueprob.estimators.kernels.linear import Floats, orthonormalise, orthonormalise_groups
+from trueprob.estimators.kernels.linear import orthonormalise, orthonormalise_groups
 
 Owned = tuple[Floats, NDArray[np.int64]]
 """A row for each degree of freedom, and the term that each belongs to."""

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import lapack
 from scipy.special import expit, logit
 
+from trueprob.estimators.encoding import Events, Floats
 from trueprob.estimators.glm.additive import Basis, Matrix
 from trueprob.estimators.glm.likelihood import cholesky
-from trueprob.estimators.kernels.linear import Floats
 from trueprob.estimators.sampling import PLAIN, Sampling
 
 MAX_PASSES = 50
@@ -29,9 +28,7 @@ class PenalisedFit(NamedTuple):
     converged: bool
 
 
-def fit_penalised(
-    basis: Basis, matrix: Matrix, events: NDArray[np.int64], sampling: Sampling = PLAIN
-) -> PenalisedFit:
+def fit_penalised(basis: Basis, matrix: Matrix, events: Events, sampling: Sampling = PLAIN) -> PenalisedFit:
     """Alternate a Newton step on the coefficients with a fixed-point step on their prior variances.
 
     `held_out` leaves out one unit of a row's weight, and takes no account of subjects.
@@ -82,7 +79,7 @@ def _variances(basis: Basis, coefficients: Floats, freedom: Floats) -> Floats:
 
 
 def _descend(
-    matrix: Matrix, events: NDArray[np.int64], worth: Floats, penalties: Floats, start: Floats, step: Floats
+    matrix: Matrix, events: Events, worth: Floats, penalties: Floats, start: Floats, step: Floats
 ) -> Floats:
     """Take the step, halved as often as needed for the penalised loss not to rise."""
 
@@ -95,7 +92,7 @@ def _descend(
     return next((candidate for candidate in candidates if loss(candidate) <= before), start)
 
 
-def _leave_one_out(log_odds: Floats, variances: Floats, weights: Floats, events: NDArray[np.int64]) -> Floats:
+def _leave_one_out(log_odds: Floats, variances: Floats, weights: Floats, events: Events) -> Floats:
     """Each row's probability after one Newton step away from it, with the penalties held fixed."""
     remaining = np.maximum(1 - weights * variances, 1e-9)
     return np.asarray(expit(log_odds - variances * (events - expit(log_odds)) / remaining))

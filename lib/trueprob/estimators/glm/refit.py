@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from trueprob.estimators.encoding import Floats
 from trueprob.estimators.glm.likelihood import Likelihood, Point, unit_axes
-from trueprob.estimators.kernels.linear import Floats, orthonormalise
+from trueprob.estimators.kernels.linear import orthonormalise
 
 SETTLED = 1e-5
 """A fit ends when another step promises to lower the deviance by less than this."""

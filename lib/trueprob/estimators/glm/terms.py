@@ -9,7 +9,7 @@ from itertools import accumulate, combinations_with_replacement, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Floats
 
 INTERCEPT = "(Intercept)"
 
@@ -26,7 +26,7 @@ class Term:
     column_names: tuple[str, ...]
     levels: tuple[int, ...] | None = None
 
-    def numbers(self, table: Encoded) -> NDArray[np.float64]:
+    def numbers(self, table: Encoded) -> Floats:
         """The column of a number or a product."""
         return reduce(np.multiply, (table.values[:, source] for source in self.sources))
 
