@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import trueprob
+from trueprob.commands.choices import actual_choices, written_choices
 from trueprob.paths import project_path
 from trueprob.studies.registry import STUDIES
 
@@ -32,19 +33,55 @@ show()
     assert printed_by(program).splitlines() == ["[]", "['numpy']"]
 
 
-def test_help_and_errors_in_arguments_load_no_numerical_library():
-    program = """
-import contextlib, io, sys
+AUDIT_FAULTS = (
+    "--replicates 0",
+    "--seed -1",
+    "--prevalence 2",
+    "--decimal ;",
+    "--encoding x",
+    "--test absent",
+)
+SIMULATE_FAULTS = ("--dataset iowa,germn", "--model forest", "--seed -1", "--jobs 0", "--replicates 0")
+WITHOUT_NUMPY = [
+    *("nonsense", "data germn", "book --out t.csv", "benchmark absent.py:x", "benchmark t.csv"),
+    *("audit t.csv", "audit absent --target y", "audit t.csv --target y --time t --test t.csv"),
+    *(f"audit t.csv --target y {fault}" for fault in AUDIT_FAULTS),
+    *("predict", "predict absent t.csv", "predict . absent", "predict . t.csv --data absent"),
+    *("simulate nonsense", "simulate all --model rf", "simulate circle --table x.csv"),
+    *(f"simulate thesis {fault}" for fault in SIMULATE_FAULTS),
+]
+WITH_NUMPY_ALONE = [
+    "verify --store absent",
+    "verify --against absent",
+    "chapter",
+    "chapter x",
+    "chapter x.py",
+]
+
+
+def test_help_and_errors_in_arguments_load_nothing_slow(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").touch()
+    program = f"""
+import sys
 from trueprob.cli import commands, main
-wrong = ["audit f.csv", "predict", "simulate nonsense", "simulate thesis --jobs 0", "benchmark absent.py:x"]
-wrong += ["audit absent.csv --target y", "predict . absent.csv"]
-for line in ["--help", *(f"{name} --help" for name in commands.commands), *wrong]:
-    sys.argv[1:] = line.split()
-    with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()):
-        main()
-    assert "numpy" not in sys.modules, line
+def check(lines, status, slow):
+    for line in lines:
+        sys.argv[1:] = line.split()
+        try:
+            sys.exit(main() or 0)
+        except SystemExit as stop:
+            assert stop.code == status, line
+        assert not slow & sys.modules.keys(), line
+check([name + " --help" for name in ("", *commands.commands)], 0, {{"numpy"}})
+check({WITHOUT_NUMPY}, 2, {{"numpy"}})
+check({WITH_NUMPY_ALONE}, 2, {{"pandas", "scipy", "sklearn", "numba", "jupytext", "sphinx"}})
 """
     printed_by(program)
+
+
+def test_the_names_that_simulate_checks_first_are_the_studies_own():
+    assert written_choices() == actual_choices(), "Run `python -m trueprob.commands.choices`."
 
 
 def test_the_public_names_are_listed_and_pickle():

@@ -18,19 +18,9 @@ from trueprob.commands.verify import verify
 from trueprob.errors import NO_ROOM, BuildFailed, InputError
 
 
-@click.group()
+@click.group(commands=[audit, benchmark, book, chapter, data, predict, simulate, verify])
 def commands() -> None:
     """Can decision trees and random forests be trusted to estimate probabilities?"""
-
-
-commands.add_command(audit)
-commands.add_command(benchmark)
-commands.add_command(book)
-commands.add_command(chapter)
-commands.add_command(data)
-commands.add_command(predict)
-commands.add_command(simulate)
-commands.add_command(verify)
 
 
 def main() -> None:

@@ -14,13 +14,13 @@ import pandas as pd
 import pytest
 
 from trueprob.data import CATALOGUE, MissingData, Source, dataset_state, fetch_dataset, load_dataset, loading
-from trueprob.data.recipes import labelled
+from trueprob.data.recipes import with_class_column
 from trueprob.data.tables import digests
 from trueprob.errors import InputError
 from trueprob.paths import project_path
 
 TOY = b"size,colour,class\n1.5,red,yes\n2,None,no\n,blue,no\n"
-RECIPE = partial(labelled, positive="yes", categorical=["colour"])
+RECIPE = partial(with_class_column, positive="yes", categorical=["colour"])
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
-from trueprob.commands.options import FILE, FOLDER, jobs_option, seed_option
-from trueprob.errors import require_table
+from trueprob.commands.options import DECIMAL_MARK, FILE, FOLDER, jobs_option, known_encoding, seed_option
+from trueprob.errors import InputError, require_table
+
+_SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 
 def _column(name: str, text: str, *, multiple: bool = False) -> Any:
@@ -25,7 +27,7 @@ def _column(name: str, text: str, *, multiple: bool = False) -> Any:
 @click.option("--test", type=FILE, metavar="FILE", help="Validate on this other sample.")
 @_column("--counts", "How many rows a line stands for.")
 @_column("--weights", "Sampling weights.")
-@click.option("--prevalence", type=float, metavar="P", help="The population's share of events, such as 0.02.")
+@click.option("--prevalence", type=_SHARE, metavar="P", help="The population's share of events, as in 0.02.")
 @click.option("--positive", metavar="LABEL", help="The event.  [default: 1, yes or true; else the rarer]")
 @_column("--categorical", "Read as labels.", multiple=True)
 @_column("--numeric", "Read as numbers: <x is x/2, >x is x, a word is missing.", multiple=True)
@@ -33,15 +35,20 @@ def _column(name: str, text: str, *, multiple: bool = False) -> Any:
 @click.option("--sheet", metavar="NAME", help="Or its number.  [default: the one with the target]")
 @click.option("--predict-sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")
 @click.option("--test-sheet", metavar="NAME", help="Of --test.  [default: the one with the target]")
-@click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]")
-@click.option("--decimal", metavar="MARK", help="A point or a comma, to settle numbers such as 1,234.")
-@click.option("--replicates", type=int, default=5, show_default=True, help="Of five folds each.")
+@click.option("--encoding", callback=known_encoding, metavar="NAME", help="Of text files.  [default: utf-8]")
+@click.option("--decimal", type=DECIMAL_MARK, help="The decimal mark, to settle numbers such as 1,234.")
+@click.option(
+    "--replicates", type=click.IntRange(min=1), default=5, show_default=True, help="Of five folds each."
+)
 @seed_option
 @jobs_option
 def audit(file: Path, out: Path | None, **options: Any) -> None:
     """Judge your own probabilities, or find a model to trust, on a CSV, TSV, xlsx, Parquet or Stata file."""
+    # The library checks these too, but only after its slow import.
     for table in filter(None, (file, options["predict"], options["test"])):
-        require_table(table)  # Before the slow import.
+        require_table(table)
+    if options["time"] and options["test"]:
+        raise InputError("--time and --test each choose the rows to test on; give one of them.")
 
     from trueprob import auditing
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from trueprob.commands.options import FILE, FOLDER
+from trueprob.commands.options import DECIMAL_MARK, FILE, known_encoding
 from trueprob.errors import require_table
 
 
 @click.command()
-@click.argument("audit_dir", type=FOLDER)
+@click.argument("audit_dir", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("new_file", type=FILE)
 @click.option(
     "--out", type=FILE, metavar="FILE", help="Where to write.  [default: AUDIT_DIR/predictions.csv]"
@@ -19,11 +19,14 @@ from trueprob.errors import require_table
     "--data", type=FILE, metavar="FILE", help="The audited table, if it has moved or was a DataFrame."
 )
 @click.option("--sheet", metavar="NAME", help="Of NEW_FILE.  [default: the one with the predictors]")
-@click.option("--encoding", metavar="NAME", help="Of NEW_FILE.  [default: the audit's]")
-@click.option("--decimal", metavar="MARK", help="Of NEW_FILE: a point or a comma.")
+@click.option(
+    "--encoding", callback=known_encoding, metavar="NAME", help="Of NEW_FILE.  [default: the audit's]"
+)
+@click.option("--decimal", type=DECIMAL_MARK, help="The decimal mark of NEW_FILE.")
 def predict(audit_dir: Path, new_file: Path, out: Path | None, **options: Any) -> None:
     """Estimate new rows with the model that an audit recommended."""
-    require_table(new_file)  # Before the slow import.
+    for table in filter(None, (new_file, options["data"])):
+        require_table(table)  # Before the slow import.
 
     from trueprob import auditing
 

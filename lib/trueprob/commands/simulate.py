@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trueprob.commands.choices import written_choices
 from trueprob.commands.options import jobs_option, seed_option, store_option
-from trueprob.errors import InputError, require_known, require_whole
+from trueprob.errors import InputError, choose, require_known, require_whole
 from trueprob.studies.registry import STUDIES
 
 if TYPE_CHECKING:
@@ -33,8 +34,11 @@ def simulate(
         raise InputError("`all` takes no --dataset, --model or --table; name one study to use them.")
     if options["replicates"] is not None:
         require_whole("replicates", options["replicates"], minimum=2 if is_all else 1)
-    if table and not STUDIES[study].tables:
-        raise InputError(f"The study {study} has no summary table; leave out --table.")
+    if choices := written_choices().get(study):
+        choose("data set", datasets or None, choices["datasets"].split())
+        choose("model", models or None, choices["models"].split())
+        if table and not choices["tables"]:
+            raise InputError(f"The study {study} has no summary table; leave out --table.")
 
     from trueprob.runs.files import replacing
     from trueprob.studies import regeneration, simulation

@@ -24,12 +24,15 @@ from trueprob.commands.options import FOLDER, jobs_option, stop
 def verify(store: Path | None, against: Path | None, sample: int | None, jobs: int | None) -> None:
     """Check stored results and their summaries, recomputing from their seeds."""
     from trueprob.runs.store import Store, committed_store
+
+    checked = Store(store.resolve()).existing() if store else committed_store()
+    other = Store(against.resolve()).existing() if against else None
+
     from trueprob.studies import verification
 
     os.environ["TRUEPROB_OFFLINE"] = "1"
-    checked = Store(store.resolve()) if store else committed_store()
-    if against:
-        findings = list(verification.compare_stores(checked, Store(against.resolve())))
+    if other:
+        findings = list(verification.compare_stores(checked, other))
     else:
         findings = list(verification.verify_store(checked, jobs, sample))
     tally = Counter(finding.outcome for finding in findings)

@@ -2,19 +2,6 @@
 
 import lazy_loader
 
-from trueprob.data.catalogue import CATALOGUE, PETS_DATASETS, THESIS_DATASETS
-from trueprob.data.loading import MissingData, dataset_state, fetch_dataset, load_dataset
-from trueprob.data.source import Dataset, Source
-
-__getattr__ = lazy_loader.attach(__name__, ["own"])[0]
-__all__ = [
-    "CATALOGUE",
-    "PETS_DATASETS",
-    "THESIS_DATASETS",
-    "Dataset",
-    "MissingData",
-    "Source",
-    "dataset_state",
-    "fetch_dataset",
-    "load_dataset",
-]
+# The names are in __init__.pyi, and each is imported on first use, so that the catalogue alone loads no pandas.
+__getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
+__all__ = sorted(set(_names) - {"own", "recipes", "tables"})

@@ -1,16 +1,20 @@
-"""The registry of data sets, read from data/catalogue/."""
+"""The registry of data sets, read from data/catalogue/. It is quick to import, since it needs no pandas."""
 
 import tomllib
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
-from trueprob.data import recipes
-from trueprob.data.source import Source
+from trueprob.data.source import Dataset, Source
 from trueprob.paths import project_path
 
 
+def _prepare(recipe: str, table: Any, **options: Any) -> Dataset:
+    return resolve_name(f"trueprob.data.recipes:{recipe}")(table, **options)
+
+
 def _source(recipe: str, recipe_options: dict[str, Any] | None = None, **fields: Any) -> Source:
-    return Source(recipe=partial(getattr(recipes, recipe), **recipe_options or {}), **fields)
+    return Source(recipe=partial(_prepare, recipe, **recipe_options or {}), **fields)
 
 
 def _read(study: str) -> dict[str, Source]:

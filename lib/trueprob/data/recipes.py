@@ -126,7 +126,9 @@ def loan(table: pd.DataFrame) -> Dataset:
     return _as_in_thesis(table.drop(columns="not.fully.paid"), table["not.fully.paid"] == 1)
 
 
-def labelled(table: pd.DataFrame, *, positive: str, categorical: Sequence[str] | str = ()) -> Dataset:
+def with_class_column(
+    table: pd.DataFrame, *, positive: str, categorical: Sequence[str] | str = ()
+) -> Dataset:
     """A table with a column `class`. `categorical` lists columns, or is "all". Gaps stay missing."""
     predictors = table.drop(columns="class")
     factors = predictors.columns if categorical == "all" else categorical

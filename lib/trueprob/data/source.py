@@ -6,14 +6,15 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from trueprob.errors import InputError
 from trueprob.paths import project_path
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Dataset:
     y: NDArray[np.int64] | None
 
 
-Recipe = Callable[[pd.DataFrame], Dataset]
+Recipe = Callable[["pd.DataFrame"], Dataset]
 
 
 def checksum(path: Path) -> str:

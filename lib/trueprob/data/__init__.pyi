@@ -1,0 +1,12 @@
+from . import own as own
+from . import recipes as recipes
+from . import tables as tables
+from .catalogue import CATALOGUE as CATALOGUE
+from .catalogue import PETS_DATASETS as PETS_DATASETS
+from .catalogue import THESIS_DATASETS as THESIS_DATASETS
+from .loading import MissingData as MissingData
+from .loading import dataset_state as dataset_state
+from .loading import fetch_dataset as fetch_dataset
+from .loading import load_dataset as load_dataset
+from .source import Dataset as Dataset
+from .source import Source as Source
