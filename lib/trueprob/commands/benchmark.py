@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from trueprob.commands.options import FOLDER, jobs_option
+from trueprob.commands.options import FOLDER, jobs_option, whole_option
 from trueprob.errors import InputError
 
 
 @click.command()
 @click.argument("model", metavar="FILE.py:NAME")
-@click.option("--replicates", type=click.IntRange(min=1), help="[default: all that the entrants have]")
+@whole_option("replicates", minimum=1, help="[default: all that the entrants have]")
 @click.option("--out", type=FOLDER, help="Where to write.  [default: NAME-benchmark, here]")
 @jobs_option
 def benchmark(model: str, out: Path | None, **options: Any) -> None:
