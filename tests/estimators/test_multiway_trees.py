@@ -14,7 +14,8 @@ from trueprob.data import load_dataset
 from trueprob.estimators import BaggedTrees, C45Tree, ConfusionFactorTree, RandomDecisionTrees
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.kernels.multiway.pruning import leaf_charge
-from trueprob.estimators.multiway import generator
+from trueprob.estimators.multiway import CHOICES
+from trueprob.estimators.tree_ensembles import generator
 
 ESTIMATORS = [
     C45Tree(),
@@ -203,7 +204,7 @@ class TestEveryEstimator:
     def test_survives_a_pipeline_a_grid_search_and_pickling(self, model, hepatitis):
         pipeline = make_pipeline(model)
         option = "depth" if isinstance(model, RandomDecisionTrees) else "laplace"
-        grid = {f"{pipeline.steps[0][0]}__{option}": model._choices[option]}
+        grid = {f"{pipeline.steps[0][0]}__{option}": CHOICES[option]}
         search = GridSearchCV(pipeline, grid, scoring="roc_auc", cv=3).fit(hepatitis.X, hepatitis.y)
         assert search.best_score_ > 0.6
         restored = pickle.loads(pickle.dumps(search))

@@ -1,14 +1,13 @@
 """Single probability estimation trees: C4.5, C4.4 and the confusion factor tree."""
 
 from numbers import Real
-from typing import Any, ClassVar
 
 import numpy as np
 
 from trueprob.estimators.encoding import Encoded
-from trueprob.estimators.kernels.multiway.leaves import from_all_leaves, leaf_estimates
+from trueprob.estimators.kernels.multiway.leaves import from_all_leaves
 from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes
-from trueprob.estimators.multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees
+from trueprob.estimators.multiway import GainRatioGrower, MultiwayTrees
 
 
 class C45Tree(MultiwayTrees):
@@ -17,21 +16,15 @@ class C45Tree(MultiwayTrees):
     The defaults give the pruned tree, and `prune=False` the unpruned one. Adding `collapse=False` gives
     FullC4.5, and adding `laplace=True` to that gives Provost and Domingos's C4.4.
 
-    Parameters
-    ----------
-    prune : Prune by estimated error at confidence 0.25, with subtree raising.
-    collapse : Remove subtrees that do not lower the training error.
-    laplace : Estimate (events + 1) / (rows + 2) in a leaf instead of the share of events.
-    empty_leaf : What a leaf without training rows says. "c45": probability 1 for its parent's class, or 1/2
-        under `laplace`. "parent": the parent's estimate.
-    like_j48 : Follow Weka's J48 in the four points where it differs from release 8. One of them is
-        `empty_leaf="parent"`.
+    Args:
+        prune: Prune by estimated error at confidence 0.25, with subtree raising.
+        collapse: Remove subtrees that do not lower the training error.
+        laplace: Estimate (events + 1) / (rows + 2) in a leaf instead of the share of events.
+        empty_leaf: What a leaf without training rows says. "c45": probability 1 for its parent's class, or 1/2
+            under `laplace`. "parent": the parent's estimate.
+        like_j48: Follow Weka's J48 in the four points where it differs from release 8. One of them is
+            `empty_leaf="parent"`.
     """
-
-    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {
-        **dict.fromkeys(("prune", "collapse", "laplace", "like_j48"), FLAG),
-        "empty_leaf": EMPTY_LEAF,
-    }
 
     def __init__(
         self,
@@ -52,9 +45,6 @@ class C45Tree(MultiwayTrees):
         grower = GainRatioGrower(table, events)
         return [grower.grow(collapse=self.collapse, prune=self.prune, like_j48=self.like_j48)]
 
-    def _leaf_estimates(self, tree: Nodes) -> Floats:
-        return leaf_estimates(tree, self.laplace, self.like_j48 or self.empty_leaf == "parent")
-
 
 class ConfusionFactorTree(MultiwayTrees):
     """Ling and Yan's tree: C4.5, but a row hears every leaf, as if any of its values might be wrong.
@@ -62,19 +52,12 @@ class ConfusionFactorTree(MultiwayTrees):
     The estimate is Σ P_i s^q_i / Σ s^q_i, where P_i is leaf i's estimate, s the confusion factor, and q_i the
     number of tests on the way to leaf i at which the row takes another branch. Predicting costs rows × nodes.
 
-    Parameters
-    ----------
-    prune, collapse, laplace, empty_leaf : As in `C45Tree`.
-    confusion : s, from 0 (the plain tree) to 1 (the simple mean of the leaves).
-    missing : The factor of a branch when the tested value is missing. "expected": f + s (1 − f), where f is
-        the branch's share of the training rows. "match": 1.
+    Args:
+        prune, collapse, laplace, empty_leaf: As in `C45Tree`.
+        confusion: s, from 0 (the plain tree) to 1 (the simple mean of the leaves).
+        missing: The factor of a branch when the tested value is missing. "expected": f + s (1 − f), where f is
+            the branch's share of the training rows. "match": 1.
     """
-
-    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {
-        **dict.fromkeys(("prune", "collapse", "laplace"), FLAG),
-        "empty_leaf": EMPTY_LEAF,
-        "missing": ("expected", "match"),
-    }
 
     def __init__(
         self,
@@ -101,9 +84,6 @@ class ConfusionFactorTree(MultiwayTrees):
     def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
         return [GainRatioGrower(table, events).grow(collapse=self.collapse, prune=self.prune)]
 
-    def _leaf_estimates(self, tree: Nodes) -> Floats:
-        return leaf_estimates(tree, self.laplace, self.empty_leaf == "parent")
-
-    def _ask(self, tree: Nodes, values: Floats) -> Floats:
-        estimates, columns = self._leaf_estimates(tree), np.ascontiguousarray(values.T)
+    def _ask(self, tree: Nodes, estimates: Floats, values: Floats) -> Floats:
+        columns = np.ascontiguousarray(values.T)
         return from_all_leaves(tree, estimates, columns, float(self.confusion), self.missing == "match")

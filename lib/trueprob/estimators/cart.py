@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from trueprob.estimators.base import BinaryClassifier, check_whole
-from trueprob.estimators.encoding import Encoded
+from trueprob.estimators.encoding import Encoded, Events, Floats
 from trueprob.estimators.kernels.cart_splits import LEFT, RIGHT, Rows, Sides, best_split, place, rows_on_side
 from trueprob.estimators.kernels.cart_surrogates import surrogates
 
@@ -50,7 +50,7 @@ class CartTree(BinaryClassifier):
             numbers[rows] = node.number
         return numbers
 
-    def _fit(self, table: Encoded, events: NDArray[np.int64]) -> None:
+    def _fit(self, table: Encoded, events: Events) -> None:
         minsplit = check_whole("minsplit", self.minsplit, minimum=1)
         minbucket = round(minsplit / 3) if self.minbucket is None else self.minbucket
         if check_whole("maxdepth", self.maxdepth, minimum=0) > DEEPEST:
@@ -73,7 +73,7 @@ class CartTree(BinaryClassifier):
         self._root: _Node = grower.grow(np.argsort(values, axis=1).astype(np.uint32), number=1).node
         self.n_leaves_: int = self._root.leaves()
 
-    def _estimate(self, table: Encoded) -> NDArray[np.float64]:
+    def _estimate(self, table: Encoded) -> Floats:
         estimate = np.empty(len(table))
         for node, rows in self._arrivals(table):
             estimate[rows] = node.events / node.size
@@ -125,24 +125,21 @@ class _Subtree(NamedTuple):
         return self._replace(errors=self.node.errors, splits=0)
 
 
+@dataclass
 class _Grower:
     """Grows depth first, and prunes on the way back up. `price` is the errors that a split must remove."""
 
-    def __init__(
-        self,
-        values: NDArray[np.float64],
-        level_counts: NDArray[np.int64],
-        events: NDArray[np.int64],
-        *,
-        minsplit: int,
-        minbucket: int,
-        maxdepth: int,
-        price: float,
-    ) -> None:
-        self.values, self.level_counts, self.events = values, level_counts, events
-        self.minsplit, self.minbucket, self.maxdepth, self.price = minsplit, minbucket, maxdepth, price
+    values: Floats
+    level_counts: NDArray[np.int64]
+    events: Events
+    minsplit: int
+    minbucket: int
+    maxdepth: int
+    price: float
+
+    def __post_init__(self) -> None:
         self.largest_gain = np.zeros(1)
-        self.placed = np.zeros(len(events), dtype=np.int8)
+        self.placed = np.zeros(len(self.events), dtype=np.int8)
 
     def grow(self, order: Rows, number: int) -> _Subtree:
         rows = order[0]
@@ -188,9 +185,7 @@ def _combined(node: _Node, left: _Subtree, right: _Subtree) -> _Subtree:
     return joined(weaker, stronger)
 
 
-def _place(
-    values: NDArray[np.float64], splits: list[Split], rows: Rows, placed: Sides, otherwise: int = 0
-) -> bool:
+def _place(values: Floats, splits: list[Split], rows: Rows, placed: Sides, otherwise: int = 0) -> bool:
     """Put in `placed` the side from the first split that has one. Returns whether `otherwise` was needed."""
     placed[rows] = 0
     for column, cut, sides in splits:

@@ -37,43 +37,28 @@ class Forest(GroupedClassifier):
     A weight is a sampling weight: a row enters a tree's sample in proportion to it, and its scale plays no part.
     With groups, a tree draws whole subjects, and a row is out of bag only if its subject is.
 
-    Parameters
-    ----------
-    ntree
-        The number of trees.
-    mtry
-        Columns drawn at each node; a factor is one column. None means the square root of their number,
-        rounded down, and more than there are means all.
-    nodesize
-        A node below the root with at most so many distinct in-bag rows is a leaf. None means 1. It is not a
-        minimum leaf size: a larger node may be split into children of any size.
-    n_jobs
-        Threads, as in joblib. The results do not depend on it.
-    random_state
-        A seed, a `numpy.random.RandomState`, or None for NumPy's global one.
-    leaf
-        What a tree answers for a leaf with k events among n draws: "vote" (the majority, 0 or 1), "mean"
-        (k / n) or "laplace" ((k + 1) / (n + 2)). None means "vote", or "mean" in regression. The trees do
-        not depend on it.
-    oob
-        Whether `fit` also estimates each training row from the trees that did not draw it.
-    mode
-        "classification", or "regression" for randomForest's regression on the 0/1 outcome. There `mtry`
-        defaults to a third of the columns, and `nodesize` defaults to 5 and counts draws, repeats included.
-    honest
-        Whether the leaf rule is applied to a tree's out-of-bag rows instead of its draws. The trees stay the
-        same. A leaf without such rows answers as its nearest ancestor that has some.
+    Args:
+        ntree: The number of trees.
+        mtry: Columns drawn at each node; a factor is one column. None means the square root of their number,
+            rounded down, and more than there are means all.
+        nodesize: A node below the root with at most so many distinct in-bag rows is a leaf. None means 1. It is
+            not a minimum leaf size: a larger node may be split into children of any size.
+        n_jobs: Threads, as in joblib. The results do not depend on it.
+        random_state: A seed, a `numpy.random.RandomState`, or None for NumPy's global one.
+        leaf: What a tree answers for a leaf with k events among n draws: "vote" (the majority, 0 or 1), "mean"
+            (k / n) or "laplace" ((k + 1) / (n + 2)). None means "vote", or "mean" in regression. The trees do
+            not depend on it.
+        oob: Whether `fit` also estimates each training row from the trees that did not draw it.
+        mode: "classification", or "regression" for randomForest's regression on the 0/1 outcome. There `mtry`
+            defaults to a third of the columns, and `nodesize` defaults to 5 and counts draws, repeats included.
+        honest: Whether the leaf rule is applied to a tree's out-of-bag rows instead of its draws. The trees stay
+            the same. A leaf without such rows answers as its nearest ancestor that has some.
 
-    Attributes
-    ----------
-    oob_proba_
-        With `oob`, those estimates, laid out as by `predict_proba`. A row that every tree drew gets the
-        training share of events.
-    oob_trees_
-        With `oob`, the number of trees behind each of them.
+    Attributes:
+        oob_proba_: With `oob`, those estimates, laid out as by `predict_proba`. A row that every tree drew gets
+            the training share of events.
+        oob_trees_: With `oob`, the number of trees behind each of them.
 
-    Examples
-    --------
     >>> X, y = [[0], [1], [2], [3]] * 10, [0, 0, 1, 1] * 10
     >>> Forest(random_state=0).fit(X, y).predict_proba([[0], [3]])[:, 1].round(2).tolist()
     [0.0, 1.0]

@@ -10,22 +10,26 @@
 
 import warnings
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from trueprob.estimators.base import BinaryClassifier, check_choice
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.kernels.multiway.gain import SMALLEST_GAP
 from trueprob.estimators.kernels.multiway.growth import grow_by_gain
-from trueprob.estimators.kernels.multiway.leaves import from_own_leaf
+from trueprob.estimators.kernels.multiway.leaves import from_own_leaf, leaf_estimates
 from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, reachable, weighted_cases
 from trueprob.estimators.kernels.multiway.pruning import collapse_tree, prune_tree
 from trueprob.estimators.kernels.multiway.ranks import Ranked, empty_tally, rank_columns
 
-FLAG = (False, True)
-EMPTY_LEAF = ("c45", "parent")
+CHOICES: dict[str, tuple[Any, ...]] = {
+    **dict.fromkeys(("prune", "collapse", "laplace", "like_j48"), (False, True)),
+    "empty_leaf": ("c45", "parent"),
+    "missing": ("expected", "match"),
+    "depth": ("full", "half"),
+    "threshold": ("uniform", "row"),
+}
 
 
 class MultiwayTrees(BinaryClassifier):
@@ -35,22 +39,23 @@ class MultiwayTrees(BinaryClassifier):
     predicting, so `set_params` can change them without a new fit.
     """
 
-    _choices: ClassVar[dict[str, tuple[Any, ...]]]
+    # For a subclass that lacks these parameters.
+    laplace: bool = False
+    empty_leaf: str = "parent"
+    like_j48: bool = False
 
     @abstractmethod
     def _grow(self, table: Encoded, events: Integers) -> list[Nodes]:
         """The trees, cut back if they are to be."""
 
-    @abstractmethod
-    def _leaf_estimates(self, tree: Nodes) -> Floats:
-        """What each leaf says."""
-
-    def _ask(self, tree: Nodes, values: Floats) -> Floats:
-        return from_own_leaf(tree, self._leaf_estimates(tree), values)
+    def _ask(self, tree: Nodes, estimates: Floats, values: Floats) -> Floats:
+        """Each row's probability from one tree, given what its leaves say."""
+        return from_own_leaf(tree, estimates, values)
 
     def _check_parameters(self) -> None:
-        for name, valid in self._choices.items():
-            check_choice(name, getattr(self, name), valid)
+        for name, valid in CHOICES.items():
+            if hasattr(self, name):
+                check_choice(name, getattr(self, name), valid)
 
     def _fit(self, table: Encoded, events: Integers) -> None:
         self._check_parameters()
@@ -58,8 +63,10 @@ class MultiwayTrees(BinaryClassifier):
 
     def _estimate(self, table: Encoded) -> Floats:
         self._check_parameters()
-        values = np.require(table.values, requirements=["C", "W"])
-        total = sum((self._ask(tree, values) for tree in self.trees_), np.zeros(len(values)))
+        values, total = np.require(table.values, requirements=["C", "W"]), np.zeros(len(table))
+        for tree in self.trees_:
+            estimates = leaf_estimates(tree, self.laplace, self.like_j48 or self.empty_leaf == "parent")
+            total += self._ask(tree, estimates, values)
         # The fractions of a row with missing values can add up to a hair over 1.
         return np.minimum(total / len(self.trees_), 1.0)
 
@@ -102,8 +109,3 @@ def _warn_of_tiny_units(table: Encoded, ranked: Ranked) -> None:
                 f"column {table.columns[position].name!r} are; multiply it by a large number.",
                 stacklevel=2,
             )
-
-
-def generator(random_state: Any) -> np.random.Generator:
-    """A generator that the kernels can use, from any of scikit-learn's forms of `random_state`."""
-    return np.random.default_rng(check_random_state(random_state).randint(2**32, dtype=np.int64))

@@ -1,30 +1,27 @@
 """Averages of probability estimation trees: bagged C4.4 or FullC4.5, and random decision trees."""
 
 import math
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
+from sklearn.utils import check_random_state
 
 from trueprob.estimators.base import check_whole
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.kernels.multiway.growth import grow_at_random
-from trueprob.estimators.kernels.multiway.leaves import leaf_estimates
-from trueprob.estimators.kernels.multiway.nodes import Floats, Integers, Nodes, weighted_cases
-from trueprob.estimators.multiway import EMPTY_LEAF, FLAG, GainRatioGrower, MultiwayTrees, generator
+from trueprob.estimators.kernels.multiway.nodes import Integers, Nodes, weighted_cases
+from trueprob.estimators.multiway import GainRatioGrower, MultiwayTrees
 
 
 class BaggedTrees(MultiwayTrees):
     """The mean probability of C4.5 trees, neither collapsed nor pruned, each grown on a bootstrap sample.
 
-    Parameters
-    ----------
-    ntree : The number of trees.
-    laplace : True bags C4.4, and False bags FullC4.5.
-    empty_leaf : As in `C45Tree`.
-    random_state : Seeds the bootstrap samples.
+    Args:
+        ntree: The number of trees.
+        laplace: True bags C4.4, and False bags FullC4.5.
+        empty_leaf: As in `C45Tree`.
+        random_state: Seeds the bootstrap samples.
     """
-
-    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {"laplace": FLAG, "empty_leaf": EMPTY_LEAF}
 
     def __init__(
         self, ntree: int = 30, laplace: bool = True, *, empty_leaf: str = "c45", random_state: Any = None
@@ -40,9 +37,6 @@ class BaggedTrees(MultiwayTrees):
         samples = (np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(ntree))
         return [grower.grow(repeats, collapse=False, prune=False) for repeats in samples]
 
-    def _leaf_estimates(self, tree: Nodes) -> Floats:
-        return leaf_estimates(tree, self.laplace, self.empty_leaf == "parent")
-
 
 class RandomDecisionTrees(MultiwayTrees):
     """Fan's ensemble: the tests are drawn without looking at the class, and the leaves' shares averaged.
@@ -50,25 +44,18 @@ class RandomDecisionTrees(MultiwayTrees):
     A path tests a categorical column at most once, and a numeric one any number of times. Every tree sees all
     the rows. A leaf without training rows answers as its parent would.
 
-    Parameters
-    ----------
-    ntree : The number of trees.
-    depth : With k columns, a path holds at most k tests ("full") or k / 2 rounded up ("half").
-    threshold : Where a number is cut. "uniform": anywhere between the node's extremes. "row": at the value
-        of one of the node's rows.
-    random_state : Seeds the tests.
-    minsplit : The fewest rows that a node needs to be split, fractions of rows included.
+    Args:
+        ntree: The number of trees.
+        depth: With k columns, a path holds at most k tests ("full") or k / 2 rounded up ("half").
+        threshold: Where a number is cut. "uniform": anywhere between the node's extremes. "row": at the value
+            of one of the node's rows.
+        random_state: Seeds the tests.
+        minsplit: The fewest rows that a node needs to be split, fractions of rows included.
 
-    Attributes
-    ----------
-    minsplit_ : The `minsplit` that was used. Rows with many gaps go down every branch in ever smaller
-        fractions; where a tree would grow without bound on these, 0 is raised to 1 for all trees.
+    Attributes:
+        minsplit_: The `minsplit` that was used. Rows with many gaps go down every branch in ever smaller
+            fractions; where a tree would grow without bound on these, 0 is raised to 1 for all trees.
     """
-
-    _choices: ClassVar[dict[str, tuple[Any, ...]]] = {
-        "depth": ("full", "half"),
-        "threshold": ("uniform", "row"),
-    }
 
     def __init__(
         self,
@@ -101,5 +88,7 @@ class RandomDecisionTrees(MultiwayTrees):
                 trees, self.minsplit_ = [], 1
         return trees
 
-    def _leaf_estimates(self, tree: Nodes) -> Floats:
-        return leaf_estimates(tree, False, True)
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A generator that the kernels can use, from any of scikit-learn's forms of `random_state`."""
+    return np.random.default_rng(check_random_state(random_state).randint(2**32, dtype=np.int64))

@@ -1,8 +1,8 @@
 """Pure functions and accumulators that score estimates."""
 
+from pkgutil import iter_modules
+
 import lazy_loader
 
-# Version 0.1 offered these after a plain `import trueprob`.
-__getattr__ = lazy_loader.attach(
-    __name__, ["calibration", "comparisons", "decomposition", "errors", "histograms", "paired", "scores"]
-)[0]
+# Every module is there after a plain `import trueprob`.
+__getattr__ = lazy_loader.attach(__name__, [module.name for module in iter_modules(__path__)])[0]

@@ -54,6 +54,11 @@ def clipped(probability: Floats) -> Floats:
     return np.clip(probability, CLIP, 1 - CLIP)
 
 
+def distinct(estimate: Floats) -> tuple[Floats, NDArray[np.intp]]:
+    """The distinct estimates in rising order, and each row's place among them."""
+    return np.unique(estimate.round(_DECIMALS), return_inverse=True)
+
+
 def is_constant(estimate: Floats) -> bool:
     return bool(np.ptp(clipped(estimate)) < 10.0**-_DECIMALS)
 
@@ -74,7 +79,7 @@ def tail_mse(truth: Floats, estimate: Floats) -> float:
 
 def auc(truth: Floats, estimate: Floats) -> float:
     """The AUC when each row counts as `truth` events and 1 − `truth` others. NaN if a class is absent."""
-    _, level = np.unique(estimate.round(_DECIMALS), return_inverse=True)
+    _, level = distinct(estimate)
     events, others = np.bincount(level, truth), np.bincount(level, 1 - truth)
     pairs = events.sum() * others.sum()
     return float(events @ (others.cumsum() - others / 2) / pairs) if pairs else np.nan
@@ -99,10 +104,15 @@ def calibration_slope(truth: Floats, estimate: Floats) -> float:
     """
     if not has_slope(truth, estimate):
         return np.nan
+    design, spread = slope_design(estimate)
+    return float(logistic_fit(design, truth)[1] / spread)
+
+
+def slope_design(estimate: Floats) -> tuple[Floats, float]:
+    """A column of ones beside the standardised log odds, and the spread by which these were divided."""
     log_odds = logit(clipped(estimate))
     spread = log_odds.std()
-    design = np.column_stack([np.ones(len(truth)), (log_odds - log_odds.mean()) / spread])
-    return float(logistic_fit(design, truth)[1] / spread)
+    return np.column_stack([np.ones(len(estimate)), (log_odds - log_odds.mean()) / spread]), spread
 
 
 def has_slope(truth: Floats, estimate: Floats) -> bool:

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.measures.errors import MOST_GROUPS
-
-Floats = NDArray[np.float64]
+from trueprob.measures.paired import Floats
 
 PARTS = ("squared_bias", "variance")
 

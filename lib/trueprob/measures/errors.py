@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.measures.histograms import Grid
-from trueprob.measures.paired import mean_of
+from trueprob.measures.paired import Floats, mean_of
 
 STATISTICS = ("min", "max", "mean", "median")
 ERROR_GRID = Grid(-1, 1, per_unit=5000)
@@ -22,7 +22,7 @@ MOST_ERRORS_A_ROW = 256
 """Kept for a row's median. A row is in validation about 200 times in 1,000 replicates."""
 
 
-def truth_bins(truth: NDArray[np.float64]) -> NDArray[np.intp]:
+def truth_bins(truth: Floats) -> NDArray[np.intp]:
     """Bins 0.05 wide that hold their lower edge; the last holds 1 as well."""
     return np.minimum(np.floor(np.round(truth * TRUTH_BINS, 9)), TRUTH_BINS - 1).astype(np.intp)
 
@@ -33,7 +33,7 @@ class ErrorAccumulator:
     Replicates are dealt in turn into at most 50 groups, which the bootstrap resamples.
     """
 
-    def __init__(self, truth: NDArray[np.float64], replicates: int) -> None:
+    def __init__(self, truth: Floats, replicates: int) -> None:
         groups = min(replicates, MOST_GROUPS)
         self._truth = truth
         self._bins = truth_bins(truth)
@@ -45,7 +45,7 @@ class ErrorAccumulator:
         self._kept = np.full((len(truth), MOST_ERRORS_A_ROW), len(ERROR_GRID.points), dtype=np.int16)
         self._kept_counts = np.zeros(len(truth), dtype=np.intp)
 
-    def add(self, rows: NDArray[np.intp], estimate: NDArray[np.float64]) -> None:
+    def add(self, rows: NDArray[np.intp], estimate: Floats) -> None:
         """Count one replicate's estimates for its validation rows."""
         group = self._added % len(self._counts)
         self._added += 1
@@ -69,9 +69,8 @@ class ErrorAccumulator:
         if groups > 1:
             resamples = random.multinomial(groups, np.full(groups, 1 / groups), size=RESAMPLES)
             # A bootstrap of g units has (g − 1)/g of the variance that it estimates.
-            errors = self._centres(resamples.astype(float)).std(axis=0, ddof=1) * np.sqrt(
-                groups / (groups - 1)
-            )
+            correction = np.sqrt(groups / (groups - 1))
+            errors = self._centres(resamples.astype(float)).std(axis=0, ddof=1) * correction
         row_rmse = self._row_rmse(np.ones(groups))
         return {
             "bias": np.array([self._lowest, self._highest, mean_bias, median_bias]),
@@ -93,17 +92,17 @@ class ErrorAccumulator:
             "row_rmse": self._row_rmse(np.ones(len(self._counts))).astype(np.float32),
         }
 
-    def _row_medians(self) -> NDArray[np.float64]:
+    def _row_medians(self) -> Floats:
         """The median error of each row that has one. Unused places hold a value that sorts last."""
         counts = self._kept_counts[self._kept_counts > 0]
         ordered = np.sort(self._kept[self._kept_counts > 0], axis=1)
         middles = np.take_along_axis(ordered, np.column_stack([(counts - 1) // 2, counts // 2]), axis=1)
         return ERROR_GRID.points[middles].mean(axis=1)
 
-    def _row_rmse(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _row_rmse(self, weights: Floats) -> Floats:
         return np.sqrt(_ratio(weights @ self._squares, weights @ self._counts))
 
-    def _centres(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _centres(self, weights: Floats) -> Floats:
         """Mean and median of bias, then of RMSE, for each weighting of the groups."""
         mean_bias = (weights @ self._sums.sum(axis=1)) / (weights @ self._counts.sum(axis=1))
         median_bias = [ERROR_GRID.quantiles(counts, 0.5) for counts in weights @ self._errors.astype(float)]
@@ -111,19 +110,19 @@ class ErrorAccumulator:
         return np.column_stack([mean_bias, median_bias, np.nanmean(rmse, axis=1), np.nanmedian(rmse, axis=1)])
 
 
-def error_sums(error: NDArray[np.float64]) -> tuple[float, float, float]:
+def error_sums(error: Floats) -> tuple[float, float, float]:
     """What a result keeps of one replicate's errors: their number, their sum, and the sum of their squares."""
     return len(error), error.sum(), np.square(error).sum()
 
 
-def sums_as_means(totals: NDArray[np.float64]) -> NDArray[np.float64]:
+def sums_as_means(totals: Floats) -> Floats:
     """Divide the two sums that follow a count on the last axis, as in `error_sums`, by that count."""
     means = totals.copy()
     means[..., 1:3] /= np.maximum(totals[..., :1], 1)
     return means
 
 
-def overall_rmse(counts: NDArray[np.float64], squares: NDArray[np.float64]) -> tuple[float, float]:
+def overall_rmse(counts: Floats, squares: Floats) -> tuple[float, float]:
     """The root of the pooled mean squared error, and its Monte Carlo error by the delta method.
 
     `counts` and `squares` hold each replicate's number of errors, which is fixed, and sum of squared errors.
@@ -131,5 +130,5 @@ def overall_rmse(counts: NDArray[np.float64], squares: NDArray[np.float64]) -> t
     return mean_of(squares / counts, root=True)
 
 
-def _ratio(sums: NDArray[np.float64], counts: NDArray[np.float64]) -> NDArray[np.float64]:
+def _ratio(sums: Floats, counts: Floats) -> Floats:
     return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)

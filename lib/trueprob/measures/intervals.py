@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit, stdtrit
 
-from trueprob.measures.accuracy import Floats, calibration_intercept, clipped, has_slope, logistic_fit
+from trueprob.measures import accuracy
+from trueprob.measures.accuracy import Floats, clipped
 
 
 class Estimate(NamedTuple):
@@ -118,7 +119,7 @@ def auc(outcomes: Outcomes, estimate: Floats) -> Estimate:
     if not np.ptp(y):
         return outcomes.undefined()
     within_class = outcomes.shares / np.where(y, share, 1 - share)
-    _, level = np.unique(estimate.round(12), return_inverse=True)
+    _, level = accuracy.distinct(estimate)
     events, others = np.bincount(level, within_class * y), np.bincount(level, within_class * (1 - y))
     # The share of the other class that a row is rightly ordered with.
     placed = np.where(y, (others.cumsum() - others / 2)[level], 1 - (events.cumsum() - events / 2)[level])
@@ -127,13 +128,10 @@ def auc(outcomes: Outcomes, estimate: Floats) -> Estimate:
 
 
 def slope(outcomes: Outcomes, estimate: Floats) -> Estimate:
-    if not has_slope(outcomes.y, estimate):
+    if not accuracy.has_slope(outcomes.y, estimate):
         return outcomes.undefined()
-    log_odds = logit(clipped(estimate))
-    spread = log_odds.std()
-    line = regression(
-        outcomes, np.column_stack([np.ones(len(log_odds)), (log_odds - log_odds.mean()) / spread])
-    )
+    design, spread = accuracy.slope_design(estimate)
+    line = regression(outcomes, design)
     return Estimate(line.value[1] / spread, line.influence[1] / spread)
 
 
@@ -141,7 +139,7 @@ def intercept(outcomes: Outcomes, estimate: Floats) -> Estimate:
     """With the slope held at 1."""
     if not np.ptp(outcomes.y):
         return outcomes.undefined()
-    shift = calibration_intercept(outcomes.y, estimate, outcomes.shares)
+    shift = accuracy.calibration_intercept(outcomes.y, estimate, outcomes.shares)
     fitted = expit(logit(clipped(estimate)) + shift)
     return Estimate(
         shift, outcomes.shares * (outcomes.y - fitted) / (outcomes.shares @ (fitted * (1 - fitted)))
@@ -150,7 +148,7 @@ def intercept(outcomes: Outcomes, estimate: Floats) -> Estimate:
 
 def regression(outcomes: Outcomes, design: Floats) -> Estimate:
     """The coefficients of a logistic regression, whose design begins with a column of ones."""
-    coefficients = logistic_fit(design, outcomes.y, outcomes.shares)
+    coefficients = accuracy.logistic_fit(design, outcomes.y, outcomes.shares)
     fitted = expit(design @ coefficients)
     information = design.T * (outcomes.shares * fitted * (1 - fitted)) @ design
     scores = design.T * (outcomes.shares * (outcomes.y - fitted))
@@ -158,7 +156,10 @@ def regression(outcomes: Outcomes, design: Floats) -> Estimate:
 
 
 def net_benefit(outcomes: Outcomes, estimate: Floats, threshold: float) -> Estimate:
-    """True positives a row, less false ones at the threshold's odds, from acting at or above the threshold."""
+    """True positives a row, less false ones at the threshold's odds, from acting at or above the threshold.
+
+    That is the rule of decision curves in dcurves. `methods.decisions.net_benefit` does not act on a tie.
+    """
     return outcomes.mean((estimate >= threshold) * (outcomes.y - threshold) / (1 - threshold))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_DECIMALS = 12
+from trueprob.measures.accuracy import Floats, distinct
 
 
 class Scores(NamedTuple):
@@ -15,12 +15,12 @@ class Scores(NamedTuple):
     distinct: float
 
 
-def score(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> Scores:
+def score(y: NDArray[np.int64], estimate: Floats) -> Scores:
     """All four scores from one sort. `y` must hold both classes.
 
     Estimates that agree to 12 decimals count as equal, so that rounding in a sum breaks no tie.
     """
-    values, level = np.unique(estimate.round(_DECIMALS), return_inverse=True)
+    values, level = distinct(estimate)
     events, others = np.bincount(level, y), np.bincount(level, 1 - y)
     outranked = others.cumsum() - others / 2
     return Scores(
@@ -31,12 +31,12 @@ def score(y: NDArray[np.int64], estimate: NDArray[np.float64]) -> Scores:
     )
 
 
-def as_merit(values: NDArray[np.float64], metric: str) -> NDArray[np.float64]:
+def as_merit(values: Floats, metric: str) -> Floats:
     """Scores of one kind, signed so that larger is better."""
     return -values if metric in ("mse", "error") else values
 
 
-def clipped_log_loss(y: NDArray[np.int64], estimate: NDArray[np.float64], clip: float) -> tuple[float, int]:
+def clipped_log_loss(y: NDArray[np.int64], estimate: Floats, clip: float) -> tuple[float, int]:
     """The mean log loss with estimates kept at least `clip` from 0 and 1, and how many had to be moved."""
     kept = np.clip(estimate, clip, 1 - clip)
     return float(-np.log(np.where(y, kept, 1 - kept)).mean()), int((kept != estimate).sum())

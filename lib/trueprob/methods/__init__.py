@@ -1,6 +1,8 @@
 """Methods that take probabilities as their input, as pure functions of arrays."""
 
+from pkgutil import iter_modules
+
 import lazy_loader
 
-# Version 0.1 offered these after a plain `import trueprob`.
-__getattr__ = lazy_loader.attach(__name__, ["decisions", "propensity", "ranking"])[0]
+# Every module is there after a plain `import trueprob`.
+__getattr__ = lazy_loader.attach(__name__, [module.name for module in iter_modules(__path__)])[0]

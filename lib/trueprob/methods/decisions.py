@@ -28,7 +28,8 @@ def expected_spend(spend: Floats, bought: Events, predictor: Floats, folds: Even
 def net_benefit(estimate: Floats, truth: Floats, threshold: float) -> float:
     """Events caught per row by acting above `threshold`, less the false alarms, each priced at its odds.
 
-    `truth` holds probabilities or 0/1 outcomes.
+    `truth` holds probabilities or 0/1 outcomes. Unlike `measures.intervals.net_benefit`, it does not act on an
+    estimate that equals the threshold. Shares of votes often do, and the stored results rest on this rule.
 
     >>> net_benefit(np.array([0.1, 0.6, 0.7, 0.9]), np.array([1, 0, 1, 1]), threshold=0.5)
     0.25

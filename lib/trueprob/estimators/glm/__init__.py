@@ -1,1 +1,1 @@
-"""The numerical side of `Logistic` and `StepwiseLogistic`: terms, design, fitting and search."""
+"""The numerical side of the logistic models. `additive` and `penalised` serve the penalised ones."""
