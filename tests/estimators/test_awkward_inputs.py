@@ -14,6 +14,7 @@ from estimator_cases import EVERY, error, estimate, predictors
 from trueprob.estimators import (
     BaggedTrees,
     C45Tree,
+    CartTree,
     ConfusionFactorTree,
     Forest,
     Imputed,
@@ -94,6 +95,23 @@ def test_levels_are_known_in_another_type(levels, later, dtype):
 def test_a_new_level_of_the_same_type_is_only_new():
     columns = encode(pd.DataFrame({"code": ["7", "8"]})).columns
     assert encode(pd.DataFrame({"code": ["007"]}), columns).values.item() == UNDECLARED
+
+
+@pytest.mark.parametrize("model", [CartTree(), Forest(20, random_state=0), C45Tree()], ids=repr)
+def test_to_a_tree_a_new_level_of_an_ordered_factor_is_the_lowest(model):
+    X = pd.DataFrame({"grade": pd.Categorical(["low", "high"] * 20, ["low", "high"], ordered=True)})
+    assert estimate(model.fit(X, [1, 0] * 20), pd.DataFrame({"grade": ["top", "high"]})).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("sequence", [list, tuple])
+def test_numbers_and_gaps_beside_text_do_not_become_text(sequence):
+    X = sequence([(1.5, "a"), (2.5, "b"), (3.5, "a")])
+    assert [column.levels for column in encode(X).columns] == [None, ("a", "b")]
+    for gap in (np.nan, None, pd.NA):
+        with pytest.raises(ValueError, match="y has missing values"):
+            RidgeLogistic().fit(X, sequence(["yes", gap, "yes"]))
+        with pytest.raises(ValueError, match="groups has missing values"):
+            RidgeLogistic().fit(X, [0, 1, 0], groups=sequence(["ann", gap, "bo"]))
 
 
 DATES = pd.to_datetime(["2020-01-01", "2021-01-01"])

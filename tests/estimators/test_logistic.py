@@ -164,6 +164,9 @@ def test_a_product_does_not_protect_its_parts_and_can_be_ruled_out():
     empty = StepwiseLogistic(interactions=True, no_products=["b"]).fit(X, y)
     assert empty.terms_ == ()
     assert estimate(empty, X) == pytest.approx(0.5)
+    assert (
+        StepwiseLogistic(interactions=True, no_products=[1]).fit(X.set_axis([0, 1], axis=1), y).terms_ == ()
+    )
 
 
 def with_aliasing(X):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -135,6 +135,18 @@ def test_a_model_that_memorises_noise_is_judged_on_held_out_rows(model, inner, f
     X, y = random.normal(size=(400, 3)), random.integers(2, size=400)
     assert estimate(Recalibrated(model, random_state=0).fit(X, y), X).std() < 0.15
     assert len(calls) == fits
+
+
+@pytest.mark.parametrize("ensemble", [BaggingClassifier, RandomForestClassifier])
+@pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores", "ignore:invalid value")
+def test_an_ensemble_too_small_to_leave_every_row_out_is_cross_validated(ensemble):
+    truth, events = exact_probabilities(200)
+    X = truth[:, None]
+    with_gaps, validated = (
+        Recalibrated(ensemble(n_estimators=3, oob_score=oob), random_state=0).fit(X, events)
+        for oob in (True, False)
+    )
+    np.testing.assert_array_equal(estimate(with_gaps, X), estimate(validated, X))
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -111,7 +111,12 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
     def _events(self, y: ArrayLike) -> Events:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        labels = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        labels = column_or_1d(y, warn=True)
+        if (
+            labels.dtype.kind in "OU" and pd.isna(np.asarray(y, dtype=object)).any()
+        ):  # NumPy writes NaN as "nan".
+            raise ValueError("y has missing values (NaN); drop those rows.")
+        labels = check_array(labels, dtype=None, ensure_2d=False, input_name="y")
         if labels.dtype.kind not in "biu":  # For these it cannot fail, and takes as long as a small fit.
             check_classification_targets(labels)
         classes = np.unique(labels)

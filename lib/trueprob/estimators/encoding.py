@@ -58,7 +58,7 @@ def as_frame(X: Any) -> pd.DataFrame:
     """A DataFrame whose numeric columns have numeric types, from a DataFrame, an array or nested lists."""
     if not isinstance(X, pd.DataFrame):
         # As objects, the numbers in a nested list stay numbers beside text.
-        array = np.array(X, dtype=object) if isinstance(X, list) else X
+        array = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
         X = pd.DataFrame(check_array(array, dtype=None, ensure_all_finite=False)).add_prefix("x")
     if X.empty:
         raise ValueError(f"X needs at least one row and one column, but its shape is {X.shape}.")

@@ -82,5 +82,7 @@ def _own_estimates(fitted: Any, sampling: Sampling) -> Floats | None:
         return None
     for out_of_bag in ("oob_proba_", "oob_decision_function_"):
         if hasattr(fitted, out_of_bag):
-            return np.asarray(getattr(fitted, out_of_bag)[:, 1])
+            by_class = getattr(fitted, out_of_bag)
+            # scikit-learn gives NaN or zeros to a row that every member drew.
+            return by_class[:, 1] if np.allclose(by_class.sum(axis=1), 1) else None
     return getattr(fitted, "held_out_", None)

@@ -101,7 +101,7 @@ class StepwiseLogistic(Logistic):
         terms = main_terms(table)
         mains = len(terms)
         if self.interactions:
-            terms += product_terms(table, self.no_products, self.order)
+            terms += product_terms(table, [str(name) for name in self.no_products], self.order)
         design = Design(table, terms)
         _, kept = design.span(range(len(terms)))
         scope = [term for term, columns in enumerate(design.positions) if term < mains or kept[columns].all()]
@@ -113,5 +113,5 @@ class StepwiseLogistic(Logistic):
         if isinstance(self.no_products, str) or not isinstance(self.no_products, Collection):
             raise ValueError(f"no_products must be a list of column names, not {self.no_products!r}.")
         for name in self.no_products:
-            if name not in names:
+            if str(name) not in names:
                 raise ValueError(f"no_products names {name!r}, but the columns are {', '.join(names)}.")

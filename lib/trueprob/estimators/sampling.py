@@ -68,7 +68,7 @@ def check_groups(groups: ArrayLike | None, rows: int) -> NDArray[np.intp] | None
     """Each row's subject as a number from 0 up, in the order of the sorted labels."""
     if groups is None:
         return None
-    labels = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
+    labels = np.asarray(groups, dtype=object if isinstance(groups, list | tuple) else None)
     _check_length("groups", labels, rows)
     codes, subjects = pd.factorize(labels, sort=True)
     if (codes < 0).any():
