@@ -15,6 +15,7 @@ from trueprob.paths import project_path
 from trueprob.runs import Key, Result
 from trueprob.runs.store import Store
 from trueprob.studies.benchmark.board import Board
+from trueprob.studies.benchmark.entries import entries
 from trueprob.studies.benchmark.scenarios import SIZES, TABLES, TRUTHS, benchmark_table, cells
 from trueprob.studies.verification import verify_store
 
@@ -86,6 +87,11 @@ def test_every_entrant_has_every_scenario_in_the_committed_table():
     table = pd.read_csv(project_path("outputs", "tables", "benchmark.csv")).query("measure == 'rmse'")
     assert set(table.groupby("model").size()) == {len(TABLES) * len(TRUTHS) * len(SIZES)}
     assert (table.replicates + table.failures).min() >= 10
+
+
+def test_the_wider_a_table_is_the_more_a_model_costs_on_it():
+    tasks = [entries(name, ["rf"], 1)[0] for name in ("liver", "pima", "german", "spam")]
+    assert (np.diff([task.cost(task.inputs()) for task in tasks]) > 0).all()
 
 
 def test_a_readers_model_meets_the_stored_draws():
@@ -167,6 +173,8 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "my model.py").write_text(MINE)
     (tmp_path / "broken.py").write_text("model = (")
     (tmp_path / "leaves.py").write_text("raise SystemExit(0)")
+    (tmp_path / "stops.py").write_text("import json\n\njson.loads('')")
+    (tmp_path / "guarded.py").write_text("if __name__ == '__main__':\n    model = 1")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     return tmp_path
@@ -188,6 +196,24 @@ def test_the_command_writes_a_row_and_a_report_and_fits_nothing_twice(command, f
     assert len((folder / "my model.py.fits").read_text()) == sum(len(cells(name)) for name in TABLES)
 
 
+SCRIPT = """# Déjà vu.
+import argparse, os
+from beside import model
+
+argparse.ArgumentParser().parse_args()
+os.chdir(os.path.dirname(__file__))
+"""
+
+
+def test_a_script_from_windows_may_import_its_neighbour_read_options_and_change_folder(command, folder):
+    home = folder / ("a b" if sys.platform == "win32" else "a b:c")
+    home.mkdir()
+    (home / "beside.py").write_text("from sklearn.dummy import DummyClassifier\nmodel = DummyClassifier()")
+    (home / "mine.py").write_text(SCRIPT, encoding="utf-8-sig", newline="\r\n")
+    assert command("benchmark", f"{home.name}/mine.py:model", "--replicates", 1, "--jobs", 1)[0] == 0
+    assert (folder / "model-benchmark" / "report.html").is_file()
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
@@ -196,6 +222,8 @@ def test_the_command_writes_a_row_and_a_report_and_fits_nothing_twice(command, f
         ("absent.py:model", "There is no file absent.py"),
         ("broken.py:model", "SyntaxError"),
         ("leaves.py:model", "SystemExit"),
+        ("stops.py:model", "stops.py stopped at line 3 (JSONDecodeError"),
+        ("guarded.py:model", "defines no model; assign it outside"),
         ("my model.py:hal", "defines no hal; choose from: half."),
         ("my model.py:Half", "is a class"),
         ("my model.py:line", "no classifier"),

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from toys import Toy, toy_study
@@ -151,6 +153,16 @@ def test_a_sample_covers_every_model_and_depends_on_its_seed(toy, tmp_path):
     samples = [[one.subject for one in verify_store(Store(tmp_path), 1, seed)] for seed in (0, 0, 1)]
     assert samples[0] == samples[1] != samples[2]
     assert all(len(one) <= 3 and {name.split(".")[1] for name in one} == {"a", "b"} for one in samples)
+
+
+def test_a_sample_is_drawn_from_each_models_results_that_cost_at_most_twice_its_cheapest(
+    toy, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Toy, "cost", lambda self, inputs: self.seed * (10 if self.model == "b" else 1))
+    for seed in (1, 2, 3):
+        toy(seed=seed, replicates=1)
+    drawn = [one.subject.split(".") for seed in range(8) for one in verify_store(Store(tmp_path), 1, seed)]
+    assert {(name[1], name[3]) for name in drawn} == set(product("ab", ["seed1", "seed2"]))
 
 
 @pytest.mark.parametrize(("installed", "outcome"), [("1.0", "FAILED"), ("2.0", "skipped")])

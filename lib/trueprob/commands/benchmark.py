@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import traceback
 import warnings
 from pathlib import Path
 from typing import Any
@@ -22,34 +23,43 @@ def benchmark(model: str, out: Path | None, **options: Any) -> None:
     file, _, name = model.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"Name a Python file and a classifier in it, as in mine.py:model, not {model!r}.")
+    out = (out or Path(f"{name}-benchmark")).absolute()  # The file may change the current folder.
     classifier = _defined(Path(file).expanduser(), name)
 
     from trueprob.report.benchmark import write_report
     from trueprob.runs.files import scratch_folder
     from trueprob.studies.benchmark import running
 
-    out = out or Path(f"{name}-benchmark")
     with scratch_folder(out), warnings.catch_warnings(record=True) as caught:  # A bad place is refused now.
         board = running.benchmark({name: classifier}, store=out / "store", **options)
     for line in write_report(board, running.own_label(name), out, [str(one.message) for one in caught]):
         click.echo(line)
 
 
+def _run(file: Path) -> dict[str, Any]:
+    """What the file defines, when it is run as a script that was given no arguments."""
+    path = file.resolve()
+    sys.path.append(str(path.parent))  # For the modules beside it.
+    del sys.argv[1:]
+    try:
+        return runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+        lines = [one.lineno for one in traceback.extract_tb(error.__traceback__) if one.filename == str(path)]
+        place = f"stopped at line {lines[-1]}" if lines else "did not run as Python"
+        raise InputError(f"{file} {place} ({cause}); mend it.") from error
+
+
 def _defined(file: Path, name: str) -> Any:
     if not file.is_file():
         raise InputError(f"There is no file {file}; name the Python file that defines {name}.")
-    sys.path.append(str(file.resolve().parent))  # For the modules beside it.
-    try:
-        names = runpy.run_path(str(file.resolve()))
-    except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {' '.join(str(error).split())}"
-        raise InputError(f"{file} did not run as Python ({cause}); mend it.") from error
+    names = _run(file)
 
     from trueprob.experiments.classifiers import is_classifier
 
     if name not in names:
         found = ", ".join(one for one, value in names.items() if is_classifier(value))
-        remedy = f"choose from: {found}" if found else "assign your classifier to that name"
+        remedy = f"choose from: {found}" if found else "assign it outside any function or `__main__` block"
         raise InputError(f"{file} defines no {name}; {remedy}.")
     if isinstance(names[name], type):
         raise InputError(f"{name} is a class; name an instance, as in `model = {name}()`.")

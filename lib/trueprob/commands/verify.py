@@ -18,7 +18,7 @@ from trueprob.commands.options import FOLDER, jobs_option, stop
     is_flag=False,
     flag_value=0,
     metavar="[SEED]",
-    help="Recompute only a seeded sample, with a result of every study and model.",
+    help="Recompute only a seeded sample: one of the cheaper results of every study and model.",
 )
 @jobs_option
 def verify(store: Path | None, against: Path | None, sample: int | None, jobs: int | None) -> None:

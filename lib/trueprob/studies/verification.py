@@ -1,5 +1,6 @@
 """Check that stored results are whole and are what today's code computes."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ from trueprob.studies.simulation import stored_counts, study_tasks
 
 SMALL = 2e7
 """The most that a result may cost to be recomputed in full: 1,000 forests on German credit."""
+CHEAP = 2
+"""A sample is drawn from the results that cost at most so many times the cheapest of their study and model."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def verify_store(store: Store, jobs: int | None = None, sample: int | None = Non
     """Check every file's checksum and summaries, and recompute from the seeds.
 
     That is one replicate of each result, and all of each study's smallest. With a seed as `sample`, it is one
-    replicate of one result for each study and model.
+    replicate of one of the cheaper results of each study and model, and again all of each study's smallest.
     """
     results, damaged = _read_all(store)
     yield from damaged
@@ -60,27 +63,31 @@ def verify_store(store: Store, jobs: int | None = None, sample: int | None = Non
                 yield Finding(
                     "skipped", _name(result), f"needs {' and '.join(task.libraries())} (the extra `peers`)"
                 )
-    whole = _smallest(ready)
-    chosen = ready if sample is None else dict.fromkeys([*whole, *_sampled(list(ready), sample)])
+    costs = {result: task.cost(inputs) for result, (task, inputs) in ready.items()}
+    whole = _smallest(costs)
+    chosen = ready if sample is None else [*whole, *_sampled(costs, sample)]
     blocks = {result: _blocks(ready[result][0], result, result in whole, sample or 0) for result in chosen}
-    work = [(block, ready[result][1]) for result in chosen for block in blocks[result]]
+    work = [(block, ready[result][1]) for result in blocks for block in blocks[result]]
     computed = dict(compute_blocks(work, jobs=jobs))
-    for result in chosen:
-        replicates = [replicate for block in blocks[result] for replicate in computed[block]]
-        yield _recomputed(result, *ready[result], replicates, blocks[result][0].indices.start)
+    for result, its_blocks in blocks.items():
+        replicates = [replicate for block in its_blocks for replicate in computed[block]]
+        yield _recomputed(result, *ready[result], replicates, its_blocks[0].indices.start)
 
 
-def _smallest(ready: Mapping[Result, tuple[Task, Any]]) -> list[Result]:
-    costs = {result: task.cost(inputs) * result.replicates for result, (task, inputs) in ready.items()}
-    dearest_first = sorted(
-        (result for result in costs if costs[result] <= SMALL), key=lambda one: -costs[one]
-    )
+def _smallest(costs: Mapping[Result, float]) -> list[Result]:
+    totals = {result: cost * result.replicates for result, cost in costs.items()}
+    dearest_first = sorted((one for one in totals if totals[one] <= SMALL), key=lambda one: -totals[one])
     return list({result.key.study: result for result in dearest_first}.values())
 
 
-def _sampled(results: list[Result], seed: int) -> list[Result]:
-    shuffled = sorted(results, key=lambda result: random_stream(seed, "sample", _name(result)).random())
-    return list({(result.key.study, result.key.model): result for result in shuffled}.values())
+def _sampled(costs: Mapping[Result, float], seed: int) -> Iterator[Result]:
+    groups = defaultdict(list)
+    for result in costs:
+        groups[result.key.study, result.key.model].append(result)
+    for names, results in groups.items():
+        most = CHEAP * min(costs[result] for result in results)
+        cheaper = [result for result in results if costs[result] <= most]
+        yield cheaper[random_stream(seed, "sample", *names).integers(len(cheaper))]
 
 
 def _blocks(task: Task, result: Result, whole: bool, seed: int) -> list[Block]:

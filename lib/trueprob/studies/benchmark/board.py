@@ -34,7 +34,7 @@ class Board(Results):
 
     def leaderboard(self) -> pd.DataFrame:
         """A row for each model, the best first. Ratios are geometric means over the scenarios."""
-        ratios, fits = self.ratios(), self._fits.groupby("model")
+        ratios, fits = self._rmse_ratios, self._fits.groupby("model")
         typical = np.exp(np.log(ratios).mean())
         columns = {
             "rmse_ratio": typical,
@@ -62,7 +62,7 @@ class Board(Results):
 
         Two models tie unless the 95% interval of their paired difference leaves out 0.
         """
-        logs, covariance = np.log(self.ratios()).mean(), self._covariance
+        logs, covariance = np.log(self._rmse_ratios).mean(), self._covariance
         variances = np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance
         freedom = self._fits.dataset.nunique() * self._fits.replicate.max()
         margins = stats.t.ppf(0.975, freedom) * np.sqrt(variances.clip(min=0))
@@ -86,14 +86,9 @@ class Board(Results):
             np.concatenate(np.dstack([one["scores"], one["measures"], one["seconds"]])) for one in self
         ]
         index = pd.MultiIndex.from_tuples(keys, names=[*ENTRY, "replicate"])
-        fits = pd.DataFrame(
-            np.vstack(numbers), index, [*SCORE_COLUMNS[Entry.study], *MEASURE_COLUMNS, "seconds"]
-        )
-        return (
-            fits.assign(failed=fits.rows.isna())
-            .drop(columns=["error_sum", "squared_error_sum"])
-            .reset_index()
-        )
+        columns = [*SCORE_COLUMNS[Entry.study], *MEASURE_COLUMNS, "seconds"]
+        fits = pd.DataFrame(np.vstack(numbers), index, columns).reset_index()
+        return fits.assign(failed=fits.rows.isna()).drop(columns=["error_sum", "squared_error_sum"])
 
     def _by_model(self, column: str) -> pd.DataFrame:
         wide = self._fits.pivot(index=[*SCENARIO, "replicate"], columns="model", values=column)
@@ -104,15 +99,18 @@ class Board(Results):
         return wide.mask(wide.isna(), wide[STAND_IN], axis="index") if STAND_IN in wide else wide
 
     @cached_property
+    def _rmse_ratios(self) -> pd.DataFrame:
+        return self.ratios()
+
+    @cached_property
     def _covariance(self) -> Any:
         """Of the models' log `rmse_ratio`, by the delta method. A table's scenarios share a replicate's rows."""
         squares = self._losses("rmse")
         means = squares.groupby(SCENARIO).transform("mean")
         relative = squares / means
-        best = relative.to_numpy()[
-            range(len(means)), means.columns.get_indexer(_entrants(means).idxmin(axis=1))
-        ]
-        influence = relative.sub(best, axis="index") / (2 * len(self.ratios()))
+        leaders = means.columns.get_indexer(_entrants(means).idxmin(axis=1))
+        best = relative.to_numpy()[range(len(means)), leaders]
+        influence = relative.sub(best, axis="index") / (2 * len(self._rmse_ratios))
         tables = influence.groupby(["dataset", "replicate"]).sum().groupby("dataset")
         return sum(table.cov(min_periods=2).to_numpy() / len(table) for _, table in tables)
 

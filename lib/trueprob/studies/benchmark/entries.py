@@ -34,27 +34,31 @@ class Entry(Trial):
     several_fits = True
     block_size = 1
 
+    def cost(self, inputs: Any) -> float:
+        """The sizes are about the same on every table, so it is the columns that tell the tables apart."""
+        return super().cost(inputs) * len(inputs[OBSERVED].table.columns)
+
     def replicate(self, inputs: Any, index: int) -> Arrays:
         records = [self._scored(sample, index) for sample in self.design.samples(inputs, self.seed, index)]
         return {name: np.array([record[name] for record in records]) for name in records[0]}
 
     def _scored(self, sample: Sample, index: int) -> dict[str, Any]:
-        start, fit, failure, measures = time.process_time(), None, "", {}
+        start, fit, failure = time.process_time(), None, ""
         with warnings.catch_warnings(record=True, action="always") as caught:
             try:
                 fit = self.fit(sample, self.settings, index)
             except ModelFailed as error:
                 failure = str(error)
-        warning = next(
-            (f"{one.category.__name__}: {one.message}".splitlines()[0].rstrip(":") for one in caught), ""
-        )
         seconds = time.process_time() - start
-        if fit:
-            measures = (against_outcomes if OBSERVED in sample.names else against_truth)(
-                fit.truth, fit.estimate
-            )
-        numbers = {"scores": np.array(self.scores(fit), dtype=float), "measures": measure_row(measures)}
-        return numbers | {"seconds": seconds, "failures": failure, "warnings": warning}
+        measure = against_outcomes if OBSERVED in sample.names else against_truth
+        warned = (f"{one.category.__name__}: {one.message}".splitlines()[0].rstrip(":") for one in caught)
+        return {
+            "scores": np.array(self.scores(fit), dtype=float),
+            "measures": measure_row(measure(fit.truth, fit.estimate) if fit else {}),
+            "seconds": seconds,
+            "failures": failure,
+            "warnings": next(warned, ""),
+        }
 
     def summarise(self, inputs: Any, replicates: Iterator[Arrays], count: int) -> Arrays:
         done = list(replicates)

@@ -1,17 +1,14 @@
 """`benchmark`: a reader's models beside the stored entrants, on the same draws."""
 
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from trueprob.errors import InputError, Names, choose, require_whole
 from trueprob.experiments.arguments import as_model, file_safe, labelled
 from trueprob.experiments.classifiers import is_classifier, reads_frames
 from trueprob.experiments.results import Labels
-from trueprob.runs import Result, Task
+from trueprob.runs import Task
 from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import obtain
 from trueprob.runs.store import open_workspace
@@ -77,19 +74,14 @@ def own_label(label: str) -> str:
     return f"{label} (yours)" if label in ENTRANTS else label
 
 
-def _leaderboard(results: Sequence[Result]) -> pd.DataFrame:
-    return Board(results).leaderboard().round(6)
-
-
-def _scenarios(results: Sequence[Result]) -> pd.DataFrame:
-    return Board(results).summary().round(6)
-
-
 BENCHMARK = Study(
     name=Entry.study,
     tasks=entries,
     datasets=TABLES,
     models=ENTRANTS,
     replicates=10,
-    tables={"leaderboard": _leaderboard, "benchmark": _scenarios},
+    tables={
+        "leaderboard": lambda results: Board(results).leaderboard().round(6),
+        "benchmark": lambda results: Board(results).summary().round(6),
+    },
 )

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from trueprob.data import CATALOGUE
 from trueprob.experiments.designs import thesis_design
 from trueprob.experiments.models import LEAF_SIZES, MODELS, NODE_SIZES, ZHANGS_FIVE, forest_name, tree_name
+from trueprob.experiments.results import Results
 from trueprob.experiments.scenarios import Scenario
 from trueprob.experiments.scoring import SCORE_COLUMNS, Fit
 from trueprob.experiments.trial import Trial
 from trueprob.experiments.truths import SURFACE_TRUTHS
 from trueprob.measures.decomposition import ErrorSplit
-from trueprob.measures.errors import TRUTH_BINS, overall_rmse, sums_as_means, truth_bins
+from trueprob.measures.errors import TRUTH_BINS, sums_as_means, truth_bins
 from trueprob.runs import Arrays, Result, Task
 from trueprob.studies.models import THESIS_TRUTHS, WITH_BASELINE
 from trueprob.studies.study import Study
@@ -81,12 +82,8 @@ class Contest(Trial):
 
 def rmse_table(results: Sequence[Result]) -> pd.DataFrame:
     """Overall RMSE and its Monte Carlo error."""
-    rows = []
-    for result in results:
-        key, scores = result.key, pd.DataFrame(result["scores"], columns=SCORES)
-        rmse = overall_rmse(scores["rows"].to_numpy(), scores["squared_error_sum"].to_numpy())
-        rows.append((key.dataset, key.truth, key.model, *rmse, result.replicates))
-    return pd.DataFrame(rows, columns=["dataset", "truth", "model", "rmse", "mcse", "replicates"]).round(6)
+    table = Results(results).summary().query("measure == 'rmse'").rename(columns={"value": "rmse"})
+    return table[["dataset", "truth", "model", "rmse", "mcse", "replicates"]].round(6)
 
 
 def _is_entered(dataset: str, truth: str, model: str) -> bool:

@@ -9,11 +9,11 @@ import pandas as pd
 
 from trueprob.experiments.designs import Design, Sample
 from trueprob.experiments.models import MODELS, Settings
+from trueprob.experiments.results import Results
 from trueprob.experiments.scenarios import Draw, scenario_settings
 from trueprob.experiments.scoring import Fit
 from trueprob.experiments.trial import Trial
 from trueprob.measures.decomposition import PARTS, ErrorSplit
-from trueprob.measures.paired import mean_rmse
 from trueprob.runs import Arrays, Result, Task, random_stream
 from trueprob.studies.beyond.populations import (
     IN_FULL,
@@ -27,9 +27,9 @@ from trueprob.studies.beyond.populations import (
 from trueprob.studies.models import THESIS_TRUTHS
 from trueprob.studies.study import Study
 
-NTREE = 100
 ENTRANTS = ("lg", "lg_step", "tree", "tree_growing", "rf", "rf_vote_growing", "rf_mean_growing")
 MEANINGS = {"rf": "rf_100", "lg_step": "lg_step_all"}
+NTREE = MODELS[MEANINGS["rf"]].settings("", "")["ntree"]
 
 
 class NestedSamples(Design):
@@ -78,16 +78,11 @@ class Convergence(Trial):
 
 def convergence_table(results: Sequence[Result]) -> pd.DataFrame:
     """One row for each problem, model and sample size."""
-    rows = []
-    for result in results:
-        key = result.key
-        for position, size in enumerate(key.settings["sizes"]):
-            rmse, mcse = mean_rmse([result["scores"][:, position, 0]])
-            row = {"dataset": key.dataset, "truth": key.truth, "model": key.model, "rows": size}
-            row |= {"rmse": rmse, "mcse": mcse} | dict(zip(PARTS, result["parts"][position], strict=True))
-            row |= dict(zip([f"{part}_mcse" for part in PARTS], result["parts_mcse"][position], strict=True))
-            rows.append(row | {"replicates": result.replicates})
-    return pd.DataFrame(rows).round(9)
+    table = Results(results).summary().query("measure == 'rmse'").reset_index(drop=True)
+    parts = [*PARTS, *(f"{part}_mcse" for part in PARTS)]
+    table[parts] = np.vstack([np.hstack([one["parts"], one["parts_mcse"]]) for one in results])
+    table = table.rename(columns={"size": "rows", "value": "rmse"})
+    return table[["dataset", "truth", "model", "rows", "rmse", "mcse", *parts, "replicates"]].round(9)
 
 
 def _design(dataset: str, truth: str, seed: int) -> Design:
@@ -107,7 +102,7 @@ def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
 
 
 CONVERGENCE = Study(
-    name="convergence",
+    name=Convergence.study,
     tasks=_tasks,
     datasets=(*IN_FULL, *SYNTHETIC),
     models=ENTRANTS,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,11 +28,6 @@ IN_FULL = {"marketing": recipes.marketing_in_full, "internet": recipes.internet_
 
 SYNTHETIC = {"circle": ("circle",), "normal": ("smooth", "immutable")}
 """The truths of each kind of synthetic predictors."""
-
-
-class Population(Protocol):
-    def sample(self, rows: int, random: np.random.Generator) -> Scenario:
-        """The test rows, which are always the same, and then so many others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +61,10 @@ class SyntheticRows:
         log_odds = LOG_ODDS_SD * (_surface(points) - centre) / spread
         truth = expit(log_odds) if self.truth == "smooth" else (log_odds > 0).astype(np.float64)
         return pd.DataFrame(points).add_prefix("x"), truth
+
+
+Population = RealRows | SyntheticRows
+"""Its `sample` is the test rows, which are always the same, and then so many others."""
 
 
 def _normal_points(rows: int, random: np.random.Generator) -> NDArray[np.float64]:

@@ -38,37 +38,34 @@ PAPER_VARIANTS = {
 }
 
 
-class Alternative(NamedTuple):
-    label: str
+class Change(NamedTuple):
+    """Another way to read one point of an algorithm, and the variants that it concerns."""
+
     parameters: dict[str, Any]
     variants: tuple[str, ...]
 
 
 _CFT = ("CFT.LC.P", "CFT.LC.UP", "CFT.FE.P")
-ALTERNATIVES = {
-    "parent": Alternative(
-        "Empty leaves answer as their parent",
-        {"empty_leaf": "parent"},
-        ("C4.4", *_CFT, "baggingC4.4", "baggingFullC4.5"),
-    ),
-    "match": Alternative("CFT: a missing value fails no test", {"missing": "match"}, _CFT),
-    "uncollapsed": Alternative("CFT: unpruned means uncollapsed", {"collapse": False}, ("CFT.LC.UP",)),
-    "row": Alternative("RDT: cut at a random row's value", {"threshold": "row"}, ("RDTF",)),
+_CHANGES = {
+    "parent": Change({"empty_leaf": "parent"}, ("C4.4", *_CFT, "baggingC4.4", "baggingFullC4.5")),
+    "match": Change({"missing": "match"}, _CFT),
+    "uncollapsed": Change({"collapse": False}, ("CFT.LC.UP",)),
+    "row": Change({"threshold": "row"}, ("RDTF",)),
+    "minsplit": Change({"minsplit": 8}, ("RDTF",)),
 }
-_CHANGES = ALTERNATIVES | {"minsplit": Alternative("RDT: minsplit of 8", {"minsplit": 8}, ("RDTF",))}
+_ALL = "parent+match+uncollapsed+row"
 
-PLANNED_READINGS = {
+READINGS = {
     "default": "Default readings",
-    **{name: alternative.label for name, alternative in ALTERNATIVES.items()},
+    "parent": "Empty leaves answer as their parent",
+    "match": "CFT: a missing value fails no test",
+    "uncollapsed": "CFT: unpruned means uncollapsed",
+    "row": "RDT: cut at a random row's value",
     "all": "All four alternatives",
-}
-"""Listed before the study was run."""
-RECOVERED_READINGS = {
     "minsplit": "RDT: minsplit of 8 (recovered)",
     "row+minsplit": "RDT: minsplit of 8, cut at a row (recovered)",
 }
-"""Found afterwards, by matching the paper's Table 3."""
-READINGS = PLANNED_READINGS | RECOVERED_READINGS
+"""The recovered ones were found by matching the paper's Table 3. The rest were listed before the study was run."""
 
 _TABLE_1 = published("zhang_table1").set_index("algorithm").rename(columns={"error_rate": "error"}).to_dict()
 
@@ -79,7 +76,7 @@ def representative(algorithm: str, metric: str, reading: str = "default") -> str
     Distinct probabilities are counted on the representatives for AUC, which they are meant to explain.
     """
     variant = _TABLE_1["auc" if metric == "distinct" else metric][algorithm]
-    wanted = ALTERNATIVES if require_known("reading", reading, READINGS) == "all" else reading.split("+")
+    wanted = (_ALL if require_known("reading", reading, READINGS) == "all" else reading).split("+")
     changes = [name for name, change in _CHANGES.items() if name in wanted and variant in change.variants]
     return "+".join([variant, *changes])
 
@@ -97,7 +94,7 @@ _IN_USE = [
 ]
 VARIANTS = {name: _variant(name) for name in (*PAPER_VARIANTS, *_IN_USE)}
 """All that the study fits: the twelve, and the representatives under every reading."""
-RECOVERED_VARIANTS = [representative("RDT", "auc", reading) for reading in RECOVERED_READINGS]
+RECOVERED_VARIANTS = [name for name in VARIANTS if name.endswith("+minsplit")]
 
 
 def build_representative(algorithm: str, metric: str, random_state: int | None) -> MultiwayTrees:
