@@ -8,14 +8,7 @@ from scipy.fft import idct
 from scipy.interpolate import BSpline
 
 from trueprob.estimators.encoding import Encoded, Floats, Rows
-from trueprob.estimators.kernels.linear import (
-    Slots,
-    add_level_effects,
-    level_pairs,
-    level_products,
-    level_sums,
-    weighted_gram,
-)
+from trueprob.estimators.kernels.linear import Slots, add_level_effects, gram_blocks, level_sums
 from trueprob.estimators.sampling import Sampling
 from trueprob.estimators.summaries import frequent_levels, positions_among, quantiles
 
@@ -49,9 +42,8 @@ class Matrix:
 
     def gram(self, weights: Floats) -> Floats:
         """X.T @ diag(weights) @ X."""
-        pairs = level_pairs(self.slots, weights, self.slot_count)
-        mixed = level_products(self.slots, weights, self.dense, self.slot_count)
-        return np.block([[pairs, mixed], [mixed.T, weighted_gram(self.dense, weights)]])
+        pairs, mixed, dense = gram_blocks(self.slots, self.dense, weights, self.slot_count)
+        return np.block([[pairs, mixed], [mixed.T, dense]])
 
     def row_variances(self, covariance: Floats) -> Floats:
         """The diagonal of X @ covariance @ X.T."""

@@ -12,14 +12,7 @@ from scipy.linalg import eigh, lapack
 
 from trueprob.estimators.encoding import Encoded, Floats
 from trueprob.estimators.glm.terms import Term, column_positions
-from trueprob.estimators.kernels.linear import (
-    add_level_effects,
-    level_pairs,
-    level_products,
-    level_sums,
-    orthonormalise,
-    weighted_gram,
-)
+from trueprob.estimators.kernels.linear import add_level_effects, gram_blocks, level_sums, orthonormalise
 
 ALIASED = 1e-11
 """As in glm, a column is aliased when earlier columns leave less than this share of its length."""
@@ -68,12 +61,12 @@ class Design:
     def gram(self, weights: Floats, rows: np.ndarray | slice = slice(None)) -> Floats:
         """Q.T @ diag(weights) @ Q, over these rows of Q. The weights may be negative."""
         split = len(self._whitener)
-        slots, dense = self._slots[rows], self._dense_by_row[rows]
+        pairs, mixed, dense = gram_blocks(self._slots[rows], self._dense_by_row[rows], weights, self._width)
         gram = np.empty((self.size, self.size))
-        gram[:split, :split] = self._whitener @ level_pairs(slots, weights, self._width) @ self._whitener.T
-        gram[:split, split:] = self._whitener @ level_products(slots, weights, dense, self._width)
+        gram[:split, :split] = self._whitener @ pairs @ self._whitener.T
+        gram[:split, split:] = self._whitener @ mixed
         gram[split:, :split] = gram[:split, split:].T
-        gram[split:, split:] = weighted_gram(dense, weights)
+        gram[split:, split:] = dense
         return gram
 
     def column_numbers(self, terms: Sequence[int]) -> np.ndarray:
@@ -94,7 +87,7 @@ class Design:
         self._slots = np.zeros((len(table), len(sizes)), dtype=np.uint32)
         for index, term in enumerate(factors):
             self._slots[:, index] = starts[index] + term.positions(table)
-        counts = level_pairs(self._slots, np.ones(len(table)), self._width)
+        counts, _, _ = gram_blocks(self._slots, np.empty((len(table), 0)), np.ones(len(table)), self._width)
         # Counts are exact, so dependence among indicators shows clearly even in the normal equations.
         scale = np.diag(counts) ** -0.5
         variances, axes = eigh(counts * np.outer(scale, scale), driver="evd", check_finite=False)

@@ -6,7 +6,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trueprob.estimators.kernels.jit import compiler, kernel
+from trueprob.estimators.kernels.jit import borrowing_kernel, compiler, kernel
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -18,7 +18,7 @@ summing_kernel = compiler(fastmath={"reassoc", "contract"})
 """It must not use `**`. Numba compiles that once, with or without these flags as its first caller has them."""
 
 
-@kernel
+@borrowing_kernel
 def add_level_effects(slots: Slots, effects: Floats, totals: Floats) -> None:
     """Add indicators @ effects to `totals`."""
     for row in range(slots.shape[0]):
@@ -28,61 +28,69 @@ def add_level_effects(slots: Slots, effects: Floats, totals: Floats) -> None:
         totals[row] = total
 
 
-@kernel
 def level_sums(slots: Slots, values: Floats, width: int) -> Floats:
     """indicators.T @ values."""
     sums = np.zeros(width)
+    _add_level_sums(slots, values, sums)
+    return sums
+
+
+@borrowing_kernel
+def _add_level_sums(slots: Slots, values: Floats, sums: Floats) -> None:
     for row in range(slots.shape[0]):
         value = values[row]
         for factor in range(slots.shape[1]):
             sums[slots[row, factor]] += value
-    return sums
 
 
-@kernel
-def level_products(slots: Slots, weights: Floats, dense: Floats, width: int) -> Floats:
-    """indicators.T @ diag(weights) @ dense."""
-    sums = np.zeros((width, dense.shape[1]))
-    for row in range(slots.shape[0]):
-        weight = weights[row]
-        for factor in range(slots.shape[1]):
-            slot = slots[row, factor]
-            for column in range(dense.shape[1]):
-                sums[slot, column] += weight * dense[row, column]
-    return sums
+def gram_blocks(slots: Slots, dense: Floats, weights: Floats, width: int) -> tuple[Floats, Floats, Floats]:
+    """The upper left, upper right and lower right of X.T @ diag(weights) @ X, for X = [indicators, dense]."""
+    count = dense.shape[1]
+    pairs, mixed, gram = np.zeros((width, width)), np.zeros((width, count)), np.zeros((count, count))
+    _add_level_pairs(slots, weights, pairs)
+    if count:
+        _add_level_products(slots, weights, dense, mixed)
+        _add_dense_products(dense, weights, np.empty((RUN, count)), np.empty((count, count)), gram)
+    return pairs, mixed, gram
 
 
-@kernel
-def level_pairs(slots: Slots, weights: Floats, width: int) -> Floats:
-    """indicators.T @ diag(weights) @ indicators."""
-    sums = np.zeros((width, width))
+@borrowing_kernel
+def _add_level_pairs(slots: Slots, weights: Floats, sums: Floats) -> None:
     for row in range(slots.shape[0]):
         weight = weights[row]
         for factor in range(slots.shape[1]):
             slot = slots[row, factor]
             for earlier in range(factor + 1):
                 sums[slot, slots[row, earlier]] += weight
-    for slot in range(width):
+    for slot in range(len(sums)):
         for earlier in range(slot):
             sums[earlier, slot] = sums[slot, earlier]
-    return sums
+
+
+@borrowing_kernel
+def _add_level_products(slots: Slots, weights: Floats, dense: Floats, sums: Floats) -> None:
+    for row in range(slots.shape[0]):
+        weight = weights[row]
+        for factor in range(slots.shape[1]):
+            slot = slots[row, factor]
+            for column in range(dense.shape[1]):
+                sums[slot, column] += weight * dense[row, column]
 
 
 @kernel
-def weighted_gram(dense: Floats, weights: Floats) -> Floats:
-    """dense.T @ diag(weights) @ dense, in runs of rows short enough to stay in the cache."""
+def _add_dense_products(dense: Floats, weights: Floats, scaled: Floats, part: Floats, sums: Floats) -> None:
+    """In runs of rows short enough to stay in the cache. `scaled` and `part` are working space."""
     rows, width = dense.shape
-    gram, part = np.zeros((width, width)), np.empty((width, width))
-    scaled = np.empty((RUN, width))
-    for start in range(0, rows if width else 0, RUN):
-        count = min(RUN, rows - start)
-        for row in range(count):
+    for start in range(0, rows, RUN):
+        run = dense[start : start + RUN]
+        for row in range(len(run)):
             weight = weights[start + row]
             for column in range(width):
-                scaled[row, column] = weight * dense[start + row, column]
-        np.dot(scaled[:count].T, dense[start : start + count], part)
-        gram += part
-    return gram
+                scaled[row, column] = weight * run[row, column]
+        np.dot(scaled[: len(run)].T, run, part)
+        for row in range(width):
+            for column in range(width):
+                sums[row, column] += part[row, column]
 
 
 @summing_kernel
