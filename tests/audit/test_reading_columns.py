@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from trueprob.auditing.outputs import predictions_csv
 from trueprob.auditing.reading import prepare_new_rows, read_sheet
-from trueprob.auditing.reading.writing import predictions_csv
 from trueprob.errors import InputError
 
 ROWS = np.arange(200)
@@ -144,7 +144,7 @@ def test_written_rows_are_as_they_were_but_never_formulas(clean, saved, read):
     reading = read(clean[["age", "churn"]])
     text = 'age;probability;@a\n-1,50;007;=1+1\nNA; x ;" +A1"\n4;-;-2+3\n'
     new = prepare_new_rows(read_sheet(saved(text), ["age"]), reading)
-    assert predictions_csv(new, [0.25, 0.5, 1]).splitlines() == [
+    assert predictions_csv(new, [0.25, 0.5, 1]).decode().splitlines() == [
         "age;probability;'@a;probability_2",
         "-1,50;007;'=1+1;0,25",
         "NA; x ;' +A1;0,5",

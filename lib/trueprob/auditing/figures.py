@@ -39,13 +39,8 @@ def calibration_figure(judgements: Mapping[str, Judgement], width: float = _WIDT
             axes.text(0.05, 0.85, "No curve", transform=axes.transAxes)
         weights = np.broadcast_to(one.outcomes.shares, one.estimates.shape)
         heights, edges = np.histogram(one.estimates, 40, (low, high), weights=weights)
-        axes.stairs(
-            floor + 0.9 * (low - floor) * heights / heights.max(),
-            edges,
-            baseline=floor,
-            fill=True,
-            color=GREY,
-        )
+        tops = floor + 0.9 * (low - floor) * heights / heights.max()
+        axes.stairs(tops, edges, baseline=floor, fill=True, color=GREY)
         axes.set(xlim=(low, high), ylim=(floor, high), box_aspect=1.1)
         axes.set_xticks(ticks, labels)
         axes.set_yticks(ticks, labels)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from trueprob.auditing.candidates import BASELINE, COMPARED, NEVER_ADVISED
 from trueprob.auditing.judgement import Judgement
-from trueprob.auditing.reading import Account
+from trueprob.auditing.reading.prepared import Account
 from trueprob.auditing.screening import Screening
 from trueprob.auditing.trials import FOLD_SCORES
 from trueprob.auditing.truths import TRUTH_LABELS
@@ -45,10 +45,6 @@ class Findings:
     @property
     def seed(self) -> int:
         return self.results[0].key.seed
-
-    @property
-    def leaks(self) -> dict[str, float]:
-        return self.screening.leaks
 
     @property
     def truths(self) -> dict[str, Result]:
@@ -138,11 +134,11 @@ class Findings:
         """A row for each fold of each replicate, and a column for each model and score."""
         if measure in FOLD_SCORES:
             scores = np.stack([result["scores"] for result in self._fold_results], axis=1)
-            return pd.DataFrame(
-                scores[..., FOLD_SCORES.index(measure)].reshape(-1, len(self.models)), None, self.models
-            )
-        folds = self._held_out[1] if self.is_cross_validated else np.zeros((1, len(self.outcomes.y)), np.intp)
-        assert folds is not None
+            by_model = scores[..., FOLD_SCORES.index(measure)].reshape(-1, len(self.models))
+            return pd.DataFrame(by_model, columns=self.models)
+        folds = self._held_out[1]
+        if folds is None or not self.is_cross_validated:
+            folds = np.zeros((1, len(self.outcomes.y)), np.intp)
         return pd.DataFrame(
             {name: one.by_fold(measure, folds).value for name, one in self.judgements.items()}
         )
@@ -179,11 +175,8 @@ class Findings:
 
     def within(self, errors: float) -> list[str]:
         """The eligible models within so many paired standard errors of the best Brier score."""
-        return [
-            name
-            for name in self.eligible
-            if self._gaps.gap[name] <= errors * self._gaps.error[name] + _ROUNDING
-        ]
+        is_near = self._gaps.gap <= errors * self._gaps.error + _ROUNDING
+        return [name for name in self.eligible if is_near[name]]
 
     @cached_property
     def recommended(self) -> str | None:
@@ -212,12 +205,8 @@ class Findings:
         highest = max(self[name].middle_risks[1] for name in self.featured)
         share = self.outcomes.prevalence
         highest = min(max(highest, 2 * share), max(0.8, (1 + share) / 2), 20 * share)
-        step = next(
-            step
-            for power in range(-8, 0)
-            for step in 10.0**power * np.array([1, 2, 5])
-            if 100 * step > highest
-        )
+        steps = (step for power in range(-8, 0) for step in 10.0**power * np.array([1, 2, 5]))
+        step = next(step for step in steps if 100 * step > highest)
         return (step * np.arange(1, highest / step + 1e-9)).round(10)
 
     def errors(self, truth: str) -> pd.DataFrame:

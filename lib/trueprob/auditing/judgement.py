@@ -1,6 +1,6 @@
 """Whether one set of probabilities can be trusted, be it a reader's score or a model's held-out estimates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -44,34 +44,32 @@ class Judgement:
     def by_fold(self, measure: str, folds: NDArray[np.intp]) -> pd.DataFrame:
         """The measure's `value` in each fold of each replicate, and the fold's `share` of the weight."""
         found = [
-            (
-                MEASURES[measure](self.outcomes.take(held), estimate[held]).value,
-                self.outcomes.shares[held].sum(),
-            )
-            for estimate, dealt in zip(np.broadcast_to(self.estimates, folds.shape), folds, strict=True)
-            for held in (dealt == fold for fold in np.unique(dealt))
+            (MEASURES[measure](self.outcomes.take(held), one[held]).value, self.outcomes.shares[held].sum())
+            for one, held in self._held_out(folds)
         ]
         return pd.DataFrame(found, columns=["value", "share"])
+
+    def _held_out(self, folds: NDArray[np.intp]) -> Iterator[tuple[Floats, NDArray[np.bool_]]]:
+        """Each replicate's estimates, with the rows of each of its folds."""
+        for estimate, dealt in zip(np.broadcast_to(self.estimates, folds.shape), folds, strict=True):
+            yield from ((estimate, dealt == fold) for fold in np.unique(dealt))
 
     @cached_property
     def measures(self) -> pd.DataFrame:
         """By measure, its `value`, standard `error`, and 95% interval from `low` to `high`."""
-        found = {}
+        outcomes, found = self.outcomes, {}
+        is_plain = outcomes.subject_count == len(outcomes.y) and not np.ptp(outcomes.shares)
         for name, measure in MEASURES.items():
             estimate = self.estimate(measure)
             if name == "slope" and self._is_constant:
-                estimate = self.outcomes.undefined()
+                estimate = outcomes.undefined()
             elif name in BY_FOLD and self.folds is not None:
                 # Each fold's model has a level of its own, which must not pass for a ranking.
                 folds = self.by_fold(name, self.folds).dropna()
-                is_plain = self.outcomes.subject_count == len(self.outcomes.y) and not np.ptp(
-                    self.outcomes.shares
-                )
                 if len(folds):
-                    estimate = estimate._replace(
-                        value=np.average(folds.value, weights=None if is_plain else folds.share)
-                    )
-            found[name] = self.outcomes.interval(estimate)
+                    mean = np.average(folds.value, weights=None if is_plain else folds.share)
+                    estimate = estimate._replace(value=mean)
+            found[name] = outcomes.interval(estimate)
         frame = pd.DataFrame(found.values(), pd.Index(found, name="measure"), dtype=float)
         frame.loc[list(BY_FOLD), "low"] = frame.low.clip(lower=0)
         frame.loc[["brier", "auc"], "high"] = frame.high.clip(upper=1)
@@ -80,11 +78,8 @@ class Judgement:
     @property
     def _is_constant(self) -> bool:
         """Whether the estimates differ only from fold to fold."""
-        return self.folds is not None and all(
-            not np.ptp(estimate[dealt == fold])
-            for estimate, dealt in zip(self.estimates, self.folds, strict=True)
-            for fold in np.unique(dealt)
-        )
+        folds = self.folds
+        return folds is not None and not any(np.ptp(one[held]) for one, held in self._held_out(folds))
 
     @property
     def mean_estimate(self) -> float:

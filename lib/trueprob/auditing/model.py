@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from trueprob.auditing.reading import NewRows, PreparedTable, prepare_new_rows, read_sheet
+from trueprob.auditing.reading import NewRows, PreparedTable
 from trueprob.auditing.reading.files import Table
+from trueprob.auditing.reading.new_rows import read_new_rows
+from trueprob.auditing.reading.sheet import Sheet
 from trueprob.auditing.trials import STUDY
 from trueprob.auditing.validation import Sampled, Validation
 from trueprob.estimators.encoding import encode
@@ -43,9 +46,7 @@ class AuditedModel:
         prepared, settings = self.prepared, self.model.settings("own", "observed")
         seed = model_seed(self.seed, STUDY, "all rows", self.name)
         estimator = taking_gaps(self.model.build(settings, seed, len(prepared.events)), prepared.encoded)
-        table = self._readable(
-            estimator, NewRows(prepared.observed.sheet, prepared.data.X, prepared.style, [])
-        )
+        table = self._readable(estimator, prepared.observed.sheet, prepared.data.X)
         with threadpool_limits(1):
             estimator.fit(table, prepared.events, **fit_arguments(estimator, self._rows.sampling))
         return estimator
@@ -53,20 +54,20 @@ class AuditedModel:
     @cached_property
     def classes_(self) -> NDArray[Any]:
         """The other class and then the positive one, as the table has them."""
-        sheet, events = self.prepared.observed.sheet, self.prepared.events
-        labels = sheet.cells.iloc[:, sheet.positions[self.prepared.account.target.name]]
-        return labels.to_numpy()[[events.argmin(), events.argmax()]]
+        observed = self.prepared.observed
+        labels = observed.sheet.raw(observed.target.name).to_numpy()
+        return labels[[observed.events.argmin(), observed.events.argmax()]]
 
     def probabilities(self, new: NewRows) -> NDArray[np.float64]:
         """Of the positive class, for rows that have been read."""
-        estimator = self.estimator
+        table = self._readable(self.estimator, new.sheet, new.X)
         with threadpool_limits(1):
-            estimate = np.asarray(estimator.predict_proba(self._readable(estimator, new)), dtype=float)[:, 1]
+            estimate = np.asarray(self.estimator.predict_proba(table), dtype=float)[:, 1]
         return self._rows.for_population(estimate, np.arange(len(self.prepared.events)))
 
     def predict_proba(self, X: Table) -> NDArray[np.float64]:
         """A column for each of `classes_`. An unseen level or a suspect unit draws a warning."""
-        new = prepare_new_rows(read_sheet(X, list(self.prepared.data.X)), self.prepared)
+        new = read_new_rows(X, self.prepared)
         for note in new.notes:
             warnings.warn(note, stacklevel=2)
         estimate = self.probabilities(new)
@@ -76,7 +77,7 @@ class AuditedModel:
         """The more probable class."""
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-    def _readable(self, estimator: Any, new: NewRows) -> Any:
+    def _readable(self, estimator: Any, sheet: Sheet, X: pd.DataFrame) -> Any:
         if reads_frames(estimator):
-            return self.prepared.as_given(new.sheet, new.X)
-        return readable_by(estimator, encode(new.X, self.prepared.encoded.columns))
+            return self.prepared.as_given(sheet, X)
+        return readable_by(estimator, encode(X, self.prepared.encoded.columns))

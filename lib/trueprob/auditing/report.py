@@ -2,7 +2,6 @@
 
 import math
 import shlex
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,9 +10,10 @@ from jinja2.runtime import Context
 
 from trueprob.auditing import candidates, judgement, truths
 from trueprob.auditing.findings import Findings
-from trueprob.auditing.reading import Account, NewRows
+from trueprob.auditing.reading import NewRows
 from trueprob.auditing.reading.delimited import DELIMITERS
 from trueprob.auditing.reading.names import quoted, short, some
+from trueprob.auditing.reading.prepared import Account
 from trueprob.auditing.record import Record
 from trueprob.auditing.validation import Validation
 from trueprob.experiments import chosen_trees, designs, models, scenarios
@@ -25,18 +25,30 @@ from trueprob.report.words import BLANK, number
 _WITHOUT_ARTICLE = {"logistic": "logistic regression", "zhang_tree": "Zhang's tree", "boosting": "boosting"}
 
 
-def _label(findings: Findings, name: str) -> str:
-    return (
-        candidates.LABELS[name] if name in candidates.LABELS and name not in findings.scores else short(name)
-    )
+def _is_ours(context: Context, name: str) -> bool:
+    """A score may have the name of one of our models."""
+    return name in candidates.LABELS and name not in context["findings"].scores
+
+
+@pass_context
+def _label(context: Context, name: str) -> str:
+    return candidates.LABELS[name] if _is_ours(context, name) else short(name)
 
 
 @pass_context
 def _named(context: Context, name: str) -> str:
     """A model or score as a sentence calls it."""
-    if name not in candidates.LABELS or name in context["findings"].scores:
+    if not _is_ours(context, name):
         return quoted(name)
     return _WITHOUT_ARTICLE.get(name) or f"the {candidates.LABELS[name].lower()}"
+
+
+@pass_context
+def _panels(context: Context, names: list[str]) -> dict[str, judgement.Judgement]:
+    """Their judgements by label, or by name if two long names were shortened alike."""
+    by_name = {name: context["findings"][name] for name in names}
+    by_label = {_label(context, name): one for name, one in by_name.items()}
+    return by_label if len(by_label) == len(by_name) else by_name
 
 
 def _percent(share: float) -> str:
@@ -44,11 +56,8 @@ def _percent(share: float) -> str:
 
 
 def _span(interval: Any, digits: int) -> str:
-    return (
-        BLANK
-        if math.isnan(interval.low)
-        else f"{number(interval.low, digits)}\u00a0to {number(interval.high, digits)}"
-    )
+    ends = f"{number(interval.low, digits)}\u00a0to {number(interval.high, digits)}"
+    return BLANK if math.isnan(interval.low) else ends
 
 
 def _stretch(holds: pd.Series) -> str:
@@ -60,7 +69,8 @@ def _stretch(holds: pd.Series) -> str:
 
 _TEMPLATES = templates(__package__)
 _TEMPLATES.filters |= {
-    one.__name__.lstrip("_"): one for one in (quoted, short, some, _named, _percent, _span, _stretch)
+    one.__name__.lstrip("_"): one
+    for one in (quoted, short, some, _label, _named, _panels, _percent, _span, _stretch)
 }
 _TEMPLATES.filters["shell"] = shlex.quote
 _TEMPLATES.globals |= {
@@ -81,40 +91,25 @@ _TEMPLATES.globals |= {
 
 def briefing(account: Account, validation: Validation, new: NewRows | None) -> list[str]:
     """How the table was read, so that a misreading shows before the wait."""
-    return plain_lines(
-        _TEMPLATES.get_template("briefing.html").render(account=account, validation=validation, new=new)
-    )
+    return plain_lines(_render("briefing.html", account=account, validation=validation, new=new))
 
 
 def verdict(findings: Findings) -> list[str]:
     """What to trust, how sure that is, and reasons to doubt it."""
-    return plain_lines(_TEMPLATES.get_template("verdict.html").render(_variables(findings)))
+    return plain_lines(_render("verdict.html", **_variables(findings)))
 
 
 def page(findings: Findings, new: NewRows | None, record: Record | None = None) -> str:
     """One HTML file that needs nothing else."""
     from trueprob.auditing import figures  # Slow to import.
 
-    def labelled(names: list[str]) -> dict[str, judgement.Judgement]:
-        """Two long names may be shortened alike."""
-        labels = [_label(findings, name) for name in names]
-        return dict(
-            zip(
-                labels if len(set(labels)) == len(names) else names,
-                map(findings.__getitem__, names),
-                strict=True,
-            )
-        )
-
-    return _TEMPLATES.get_template("report.html").render(
-        _variables(findings),
-        new=new,
-        record=record,
-        image=image,
-        figures=figures,
-        labelled=labelled,
-        label=partial(_label, findings),
+    return _render(
+        "report.html", **_variables(findings), new=new, record=record, image=image, figures=figures
     )
+
+
+def _render(template: str, **variables: Any) -> str:
+    return _TEMPLATES.get_template(template).render(variables)
 
 
 def _variables(findings: Findings) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """`audit`: from a table to a verdict, a report and a model."""
 
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
@@ -19,24 +18,17 @@ from trueprob.auditing import outputs, report
 from trueprob.auditing.candidates import COMPARED, takes_weights, with_own
 from trueprob.auditing.findings import Findings
 from trueprob.auditing.model import AuditedModel
-from trueprob.auditing.reading import (
-    NewRows,
-    PreparedTable,
-    prepare,
-    prepare_catalogued,
-    prepare_new_rows,
-    read_sheet,
-)
+from trueprob.auditing.reading import NewRows, PreparedTable, prepare, read_sheet
 from trueprob.auditing.reading.files import Table, paths_of
 from trueprob.auditing.reading.names import find
-from trueprob.auditing.reading.other_sample import prepare_other_sample
-from trueprob.auditing.reading.sheet import Names, listed
-from trueprob.auditing.reading.writing import predictions_csv, predictions_frame
-from trueprob.auditing.record import RECORD, Record, describe_data, stated_command
+from trueprob.auditing.reading.new_rows import prepare_test_rows, read_new_rows
+from trueprob.auditing.reading.prepared import prepare_catalogued
+from trueprob.auditing.reading.sheet import Sheet, listed
+from trueprob.auditing.record import Record, describe_data, stated_command
 from trueprob.auditing.screening import Screening
-from trueprob.auditing.trials import AUDIT, REPLICATES, STUDY, fold_trials, truth_trials
+from trueprob.auditing.trials import AUDIT, STUDY, fold_trials, truth_trials
 from trueprob.auditing.validation import Validation
-from trueprob.errors import InputError, require_whole
+from trueprob.errors import InputError, Names, require_whole
 from trueprob.experiments.fingerprints import fingerprint
 from trueprob.experiments.models import Model
 from trueprob.measures.accuracy import CLIP
@@ -44,7 +36,7 @@ from trueprob.runs import Result
 from trueprob.runs.files import scratch_folder
 from trueprob.runs.runner import obtain
 from trueprob.runs.store import Workspace
-from trueprob.studies import DEFAULT_SEED
+from trueprob.studies import AUDIT_REPLICATES, DEFAULT_SEED
 from trueprob.studies.simulation import simulate
 
 
@@ -74,29 +66,28 @@ class Audit:
     @property
     def predictions(self) -> pd.DataFrame | None:
         """The rows given as `predict`, with the recommended model's probability as a last column."""
-        return self.new_rows and predictions_frame(self.new_rows, self.probabilities)
+        return self.new_rows and outputs.predictions_frame(self.new_rows, self.probabilities)
 
-    def write(self, out: str | Path, tell: Callable[[str], object] = lambda line: None) -> list[Path]:
+    def write(self, out: str | Path, tell: outputs.Tell = lambda line: None) -> list[Path]:
         """Write the report and the tables. Earlier ones are replaced only when all the new ones are whole."""
-        paths = _writable(out, self.inputs, predicting=self.new_rows is not None)
+        folder = Path(out).expanduser()
         contents = {
-            outputs.SUMMARY: outputs.figures_csv(self.summary),
-            outputs.INTERVALS: outputs.figures_csv(self.findings.intervals),
-            outputs.REPORT: report.page(self.findings, self.new_rows, self.record).encode(errors="replace"),
+            folder / outputs.SUMMARY: outputs.figures_csv(self.summary),
+            folder / outputs.INTERVALS: outputs.figures_csv(self.findings.intervals),
         }
         if self.record:
-            contents[RECORD] = self.record.text().encode()
+            contents[folder / outputs.RECORD] = self.record.text().encode()
         if self.new_rows:
-            contents[outputs.PREDICTIONS] = outputs.for_spreadsheet(
-                predictions_csv(self.new_rows, self.probabilities)
+            contents[folder / outputs.PREDICTIONS] = outputs.predictions_csv(
+                self.new_rows, self.probabilities
             )
-        paths = [path for path in paths if path.name in contents]
-        notes = outputs.write_all({path: contents[path.name] for path in paths})
-        if not self.new_rows and (stale := paths[0].with_name(outputs.PREDICTIONS)).exists():
-            notes.append(f"{stale} is from an earlier run, and was left as it was.")
-        for line in (*notes, *map(str, paths)):
-            tell(line)
-        return paths
+        page = report.page(self.findings, self.new_rows, self.record)
+        contents[folder / outputs.REPORT] = page.encode(errors="replace")
+        outputs.require_writable(contents, self.inputs)
+        if not self.new_rows and (stale := folder / outputs.PREDICTIONS).exists():
+            tell(f"{stale} is from an earlier run, and was left as it was.")
+        outputs.write_all(contents, tell)
+        return list(contents)
 
     def __repr__(self) -> str:
         return "\n".join(report.verdict(self.findings))
@@ -126,10 +117,10 @@ def audit(
     test_sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-    replicates: int | None = REPLICATES,
+    replicates: int | None = AUDIT_REPLICATES,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
-    tell: Callable[[str], object] = lambda line: None,
+    tell: outputs.Tell = lambda line: None,
 ) -> Audit:
     """Judge existing probabilities, and those of seven models, on a DataFrame or a file, and recommend a model.
 
@@ -143,13 +134,10 @@ def audit(
     replicates = None if replicates is None else require_whole("replicates", replicates, minimum=1)
     seed = require_whole("seed", seed, minimum=0)
     jobs = None if jobs is None else require_whole("jobs", jobs, minimum=1)
-    if prevalence is not None and not (
-        isinstance(prevalence, Real) and CLIP <= float(prevalence) <= 1 - CLIP
-    ):
-        raise InputError(f"The prevalence must be a share between 0 and 1, such as 0.02, not {prevalence!r}.")
+    prevalence = None if prevalence is None else _require_share(prevalence)
     if time is not None and test is not None:
         raise InputError("--time and --test each choose the rows to test on; give one of them.")
-    prevalence, candidates = prevalence and float(prevalence), with_own(models)
+    candidates = with_own(models)
     choices = _given(
         score=listed(score), by=listed(by), group=listed(group), time=listed(time), counts=listed(counts),
         weights=listed(weights), categorical=listed(categorical), numeric=listed(numeric), ignore=listed(ignore),
@@ -165,7 +153,7 @@ def audit(
         reading, prepared = choices, prepare_catalogued(_catalogue_name(table), **choices)
     else:
         cells = read_sheet(table, [target], sheet=sheet, encoding=encoding)
-        reading = choices if test is None else _for_training(choices, list(cells.positions))
+        reading = choices if test is None else _for_training(choices, cells)
         prepared = prepare(cells, target, **reading)
     account, other, new = prepared.account, None, None
     if not account.predictors and (predict is not None or models is not None):
@@ -174,39 +162,39 @@ def audit(
         )
     if test is not None:
         cells = read_sheet(test, [account.target.name], sheet=test_sheet, encoding=encoding)
-        other = prepare_other_sample(cells, prepared, choices.get("score"), choices.get("by"))
+        other = prepare_test_rows(cells, prepared, choices.get("score"), choices.get("by"))
     if predict is not None:
-        cells = read_sheet(predict, list(prepared.data.X), sheet=predict_sheet, encoding=encoding)
-        new = prepare_new_rows(cells, prepared)
+        new = read_new_rows(predict, prepared, predict_sheet, encoding)
     validation = Validation.of(prepared, other, prevalence, with_frame=models is not None)
-    validation.check(prepared, seed, replicates or REPLICATES)
-    inputs = paths_of(None if target is None else table, predict, test)
+    repeats = replicates or AUDIT_REPLICATES
+    validation.check(prepared, seed, repeats)
+    inputs, unfinished = paths_of(None if target is None else table, predict, test), None
     if out is not None:
-        _writable(out, inputs, predicting=new is not None)
-    data = describe_data(table, prepared, sheet, encoding, is_catalogued=target is None)
+        unfinished = Path(out).expanduser() / outputs.UNFINISHED
+        names = [outputs.SUMMARY, outputs.INTERVALS, outputs.RECORD, outputs.REPORT]
+        names += [outputs.PREDICTIONS] if new else []
+        outputs.require_writable(map(unfinished.with_name, names), inputs)
+    data = describe_data(table, prepared, stated)
     for line in report.briefing(account, validation, new):
         tell(line)
 
-    findings, model = Findings(account, validation), None
-    unfinished = None if out is None else Path(out).expanduser() / outputs.UNFINISHED
+    findings = Findings(account, validation)
     if account.predictors:
-        run = {
-            name: one for name, one in candidates.items() if "weights" not in choices or takes_weights(one)
-        }
+        not_run = [
+            name for name in candidates if "weights" in choices and not takes_weights(candidates[name])
+        ]
+        run = {name: one for name, one in candidates.items() if name not in not_run}
         if target is None and not choices and all(one is None for one in (models, test, prevalence)):
             results = simulate(STUDY, datasets=str(table), replicates=replicates, seed=seed, jobs=jobs)
         else:
-            results = _compute(
-                prepared, validation, run, replicates or REPLICATES, seed, jobs, unfinished=unfinished
-            )
+            results = _compute(prepared, validation, run, repeats, seed, jobs, unfinished=unfinished)
         independent = not choices.keys() & {"group", "counts"}
         screening = Screening.of(
             prepared.encoded, prepared.events, prepared.column_aucs, independent=independent
         )
-        not_run = [name for name in candidates if name not in run]
         findings = Findings(account, validation, results, list(run), not_run, screening)
-    if name := findings.recommended:
-        model = AuditedModel(prepared, name, candidates[name], seed, prevalence)
+    name = findings.recommended
+    model = AuditedModel(prepared, name, candidates[name], seed, prevalence) if name else None
     record = Record(
         trueprob=version("trueprob"),
         date=date.today().isoformat(),
@@ -233,18 +221,18 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: one for name, one in options.items() if (one if isinstance(one, list) else one is not None)}
 
 
-def _for_training(choices: dict[str, Any], columns: list[str]) -> dict[str, Any]:
+def _require_share(prevalence: object) -> float:
+    if not (isinstance(prevalence, Real) and CLIP <= float(prevalence) <= 1 - CLIP):
+        raise InputError(f"The prevalence must be a share between 0 and 1, such as 0.02, not {prevalence!r}.")
+    return float(prevalence)
+
+
+def _for_training(choices: dict[str, Any], sheet: Sheet) -> dict[str, Any]:
     """Only the test rows need the scores and subgroups."""
-    present = {
-        option: [
-            part
-            for name in choices.get(option, [])
-            for part in {name, *name.split(",")}
-            if find(part, columns)
-        ]
+    return choices | {
+        option: [name for name in sheet.parted(choices.get(option)) if find(name, sheet.positions)]
         for option in ("score", "by")
     }
-    return choices | {option: sorted(names) for option, names in present.items()}
 
 
 def _catalogue_name(table: Table) -> str:
@@ -276,10 +264,3 @@ def _compute(
         if unfinished:
             folder = unfinished / joblib.hash((rows, prepared.encoded, prepared.events, fingerprint(models)))
         return obtain(wanted, Workspace.within(folder), jobs=jobs, repair=True)
-
-
-def _writable(out: str | Path, inputs: tuple[Path, ...], *, predicting: bool) -> list[Path]:
-    names = [outputs.SUMMARY, outputs.INTERVALS, RECORD, *[outputs.PREDICTIONS] * predicting, outputs.REPORT]
-    paths = [Path(out).expanduser() / name for name in names]
-    outputs.require_writable(paths, inputs)
-    return paths

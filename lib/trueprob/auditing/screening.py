@@ -47,9 +47,8 @@ class Screening:
     @property
     def strong(self) -> dict[str, float]:
         """The predictors that do well alone, or else the one that does best."""
-        return {
-            name: auc for name, auc in self.aucs.items() if auc >= min(STRONG_AUC, max(self.aucs.values()))
-        }
+        least = min(STRONG_AUC, max(self.aucs.values(), default=0))
+        return {name: auc for name, auc in self.aucs.items() if auc >= least}
 
 
 def single_column_aucs(table: Encoded, events: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -68,24 +67,6 @@ def single_column_aucs(table: Encoded, events: NDArray[np.int64]) -> NDArray[np.
         ordered = 0.5 if level_count else score(events, ranks).auc
         aucs.append(max(score(events, rates).auc, ordered, 1 - ordered))
     return np.array(aucs)
-
-
-def strongest_columns(
-    table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64], fewest: int, most: int
-) -> Encoded:
-    """The columns that best predict alone, as many as the stepwise search can afford, and at least one.
-
-    `fewest` and `most` bound the room for coefficients. The search takes minutes when it starts from
-    separated classes, as few events or a leak make likely.
-    """
-    room = fewest if aucs.max() >= LEAK_AUC else np.clip(np.bincount(events).min() // 4, fewest, most)
-    parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
-    kept: list[int] = []
-    for place in np.argsort(-aucs, kind="stable").tolist():
-        if not kept or parameters[[*kept, place]].sum() <= room:
-            kept.append(place)
-    kept.sort()
-    return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))
 
 
 def repeated_rows(table: Encoded) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.auditing.candidates import COMPARED
-from trueprob.auditing.reading import PreparedTable, prepare_catalogued
+from trueprob.auditing.reading.prepared import PreparedTable, prepare_catalogued
 from trueprob.auditing.truths import TRUTH_LABELS, FittedTruth, fit_truth
 from trueprob.auditing.validation import Sampled, Validation
 from trueprob.data import CATALOGUE
@@ -21,13 +21,13 @@ from trueprob.experiments.trial import Trial
 from trueprob.experiments.truths import CENSUS_DATASETS
 from trueprob.measures.accuracy import auc
 from trueprob.runs import Arrays, Key, Result, Task, random_stream
+from trueprob.studies import AUDIT_REPLICATES
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import Study
 
 STUDY = "audit"
 VERSION = 2
 """Raise it when the folds, truths or scores change. The models have their versions in the registry."""
-REPLICATES = 5
 SURELY_LOW = 0.83
 """Where the stack's held-out AUC is below this, no ensemble of trees will reach Zhang's line of 0.9."""
 FOLD_SCORES = ("mean_estimate", "separated", "separability")
@@ -61,10 +61,9 @@ class AuditTrial(Trial):
         shared = {"stack": stack, "boosting": replace(stack, estimator=boosting, estimate=boosted)}
         for name, model in self.models.items():
             trial = replace(self, name=name, model=model)
-            known = (
-                {"separability": np.nan} if name == "zhang_tree" and self._is_settled(stack, index) else {}
-            )
-            yield shared.get(name) or trial.fit(sample, trial.settings | known, index)
+            is_spared = name == "zhang_tree" and self._is_settled(stack, index)
+            settings = trial.settings | ({"separability": np.nan} if is_spared else {})
+            yield shared.get(name) or trial.fit(sample, settings, index)
 
     def _is_settled(self, stack: Fit, index: int) -> bool:
         """Whether Zhang's rule must take random trees, which spares ten fits. The first folds measure it anyway."""
@@ -90,11 +89,8 @@ class FoldTrial(AuditTrial):
         scores, estimates = [], []
         for fit in self.fits(inputs, index):
             estimates.append(inputs.for_population(fit.estimate, fit.draw.training))
-            flags = (
-                getattr(fit.estimator, "separated_", False),
-                getattr(fit.estimator, "separability_", np.nan),
-            )
-            scores.append([estimates[-1].mean(), *flags])
+            separated = getattr(fit.estimator, "separated_", False)
+            scores.append([estimates[-1].mean(), separated, getattr(fit.estimator, "separability_", np.nan)])
         rows = {"row": fit.draw.validation, "replicate": np.full(len(fit.estimate), index)}
         return {"scores": np.array(scores), "estimate": np.array(estimates), **rows}
 
@@ -158,5 +154,5 @@ AUDIT = STUDIES[STUDY] = Study(
     tasks=_tasks,
     datasets=["german"],
     other_datasets=[name for name in CATALOGUE if name not in CENSUS_DATASETS],
-    replicates=REPLICATES,
+    replicates=AUDIT_REPLICATES,
 )

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trueprob.auditing.reading import PreparedTable
-from trueprob.auditing.screening import strongest_columns
+from trueprob.auditing.screening import LEAK_AUC
 from trueprob.data import Dataset
 from trueprob.estimators import Imputed, StepwiseLogistic
+from trueprob.estimators.encoding import Encoded
 from trueprob.experiments.designs import sample_rows
 from trueprob.experiments.models import FEWEST_GAPS
 from trueprob.experiments.scenarios import Scenario
@@ -35,7 +37,23 @@ def fit_truth(prepared: PreparedTable, truth: str, random: np.random.Generator) 
         model = fit_tm("own", Dataset(prepared.data.X.iloc[rows], events))
         size = model.maxdepth
     else:
-        offered = strongest_columns(table, events, prepared.column_aucs, *TRUTH_PARAMETERS)
+        offered = _strongest_columns(table, events, prepared.column_aucs)
         model = Imputed(StepwiseLogistic(), FEWEST_GAPS).fit(offered, events)
         size = len(model.estimator_.terms_)
     return FittedTruth(table, model.predict_proba(offered)[:, 1], size, len(offered.columns))
+
+
+def _strongest_columns(table: Encoded, events: NDArray[np.int64], aucs: NDArray[np.float64]) -> Encoded:
+    """The columns that best predict alone, as many as the stepwise search can afford, and at least one.
+
+    The search takes minutes when it starts from separated classes, as few events or a leak make likely.
+    """
+    fewest, most = TRUTH_PARAMETERS
+    room = fewest if aucs.max() >= LEAK_AUC else np.clip(np.bincount(events).min() // 4, fewest, most)
+    parameters = np.maximum(1, table.level_counts - 1) + np.isnan(table.values).any(axis=0)
+    kept: list[int] = []
+    for place in np.argsort(-aucs, kind="stable").tolist():
+        if not kept or parameters[[*kept, place]].sum() <= room:
+            kept.append(place)
+    kept.sort()
+    return Encoded(table.values[:, kept], tuple(table.columns[place] for place in kept))

@@ -1,16 +1,17 @@
 """Which rows a model learns from, and which it is judged on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trueprob.auditing.reading import PreparedTable
+from trueprob.auditing.reading import NewRows, PreparedTable
+from trueprob.auditing.reading.cells import Cells
 from trueprob.auditing.reading.limits import FEWEST_EVENTS
 from trueprob.auditing.reading.names import quoted, some
-from trueprob.auditing.reading.other_sample import OtherSample
+from trueprob.auditing.reading.roles import Observed
 from trueprob.errors import InputError
 from trueprob.estimators.encoding import Floats, Rows, encode
 from trueprob.estimators.held_out import stratified_folds
@@ -69,72 +70,62 @@ class Validation:
 
     rows: Sampled
     judged: NDArray[np.bool_]
-    scores: dict[str, Floats] = field(default_factory=dict)
-    subgroups: dict[str, NDArray[Any]] = field(default_factory=dict)
-    future_from: str | None = None
-    other: OtherSample | None = None
+    scores: dict[str, Floats]
+    subgroups: dict[str, NDArray[Any]]
+    future_from: str | None
+    other: NewRows | None
 
     @classmethod
     def of(
         cls,
         prepared: PreparedTable,
-        other: OtherSample | None = None,
+        other: NewRows | None = None,
         prevalence: float | None = None,
         *,
         with_frame: bool = False,
     ) -> Self:
-        parts = [prepared.observed, *([other.observed] if other else [])]
-        first, last = parts[0], parts[-1]
-        events = np.concatenate([part.events for part in parts])
+        samples = _samples(prepared, other)
+        first, last = samples[0], samples[-1]
+        events = np.concatenate([one.events for one in samples])
         earlier = len(events) - len(last.events)
         later, future_from = (np.arange(len(events)) >= earlier if other else None), None
         if first.times is not None:
-            later = _future(first.times)
-            cells = first.sheet.column(first.roles["time"][0])
-            start = cells.values[cells.codes[np.where(later, first.times, np.inf).argmin()]]
-            future_from = str(start).removesuffix(" 00:00:00")
-        weights = groups = table = frame = None
-        if first.weights is not None:
-            # With a mean of 1, since some models read a weight as so many rows.
-            each = (np.ones(len(one.events)) if one.weights is None else one.weights for one in parts)
-            weights = np.concatenate([one / one.mean() for one in each])
-        if first.subjects is not None:
-            labels = (np.arange(len(one.events)) if one.subjects is None else one.subjects for one in parts)
-            groups = pd.factorize(np.concatenate(list(labels)))[0]
+            later, future_from = _future(first.times, first.sheet.column(first.roles["time"][0]))
+        table = frame = None
+        tables = [(first.sheet, prepared.data.X), *([(last.sheet, other.X)] if other else [])]
         if prepared.account.predictors:
-            tables = [(first.sheet, prepared.data.X), *([(last.sheet, other.rows.X)] if other else [])]
             table = encode(pd.concat([X for _, X in tables])) if other else prepared.encoded
-            frame = (
-                pd.concat([prepared.as_given(*one) for one in tables], ignore_index=True)
-                if with_frame
-                else None
-            )
+        if with_frame:
+            frame = pd.concat([prepared.as_given(*one) for one in tables], ignore_index=True)
         scores = {name: np.append(np.full(earlier, np.nan), one) for name, one in last.scores.items()}
         subgroups = {name: np.append(np.full(earlier, ""), one) for name, one in last.subgroups.items()}
         judged = np.ones(len(events), dtype=bool) if later is None else later.copy()
         for score in scores.values():
             judged &= np.isfinite(score)
-        rows = Sampled(table, events.astype(float), Sampling(weights, groups), later, prevalence, frame)
+        rows = Sampled(table, events.astype(float), _sampling(samples), later, prevalence, frame)
         return cls(rows, judged, scores, subgroups, future_from, other)
 
     def check(self, prepared: PreparedTable, seed: int, replicates: int) -> None:
         """Refuse rows that are too few to judge on, or to learn from."""
         rows, roles = self.rows, prepared.account.roles
-        events, groups = rows.truth.astype(int), rows.sampling.groups
         parts = {"rows that have every score" if self.scores else "rows": self.judged}
         if self.future_from is not None:
             when = f"{quoted(self.future_from)} in {quoted(roles['time'][0])}"
             parts = {f"{name} from {when} on": judged for name, judged in parts.items()}
             parts |= {f"rows before {when}": ~rows.later} if rows.table and rows.later is not None else {}
         for name, part in parts.items():
-            if (fewest := np.bincount(events[part], minlength=2).min()) < FEWEST_EVENTS:
+            if (fewest := np.bincount(rows.truth[part].astype(int), minlength=2).min()) < FEWEST_EVENTS:
                 raise InputError(
                     f"The {name} have only {fewest} of one class; the audit needs {FEWEST_EVENTS} of each there."
                 )
-        if groups is None:
-            return
-        column = quoted(roles["group"][0])
-        for observed in (prepared.observed, *([self.other.observed] if self.other else [])):
+        if rows.sampling.groups is not None:
+            self._check_subjects(prepared, rows.sampling.groups, seed, replicates)
+
+    def _check_subjects(
+        self, prepared: PreparedTable, groups: NDArray[Any], seed: int, replicates: int
+    ) -> None:
+        rows, column = self.rows, quoted(prepared.account.roles["group"][0])
+        for observed in _samples(prepared, self.other):
             if observed.subjects is not None and len(set(observed.subjects)) < FOLDS:
                 cells = observed.sheet.column(observed.roles["group"][0])
                 raise InputError(
@@ -145,19 +136,35 @@ class Validation:
             raise InputError(
                 f"The rows to judge have only {count} subjects in {column}; the audit needs {FOLDS}."
             )
-        splits = (
-            split for index in range(replicates if rows.table else 0) for split in rows.splits(seed, index)
-        )
-        if any(len(np.unique(events[training])) < 2 for training, _ in splits):
+        dealt = (rows.splits(seed, index) for index in range(replicates if rows.table else 0))
+        if any(len(np.unique(rows.truth[training])) < 2 for splits in dealt for training, _ in splits):
             raise InputError(
                 f"So few subjects in {column} have one of the classes that a fold would learn without it; add "
                 "subjects of that class."
             )
 
 
-def _future(times: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """The latest rows, as near to `FUTURE_SHARE` as can be without parting equal times."""
+def _samples(prepared: PreparedTable, other: NewRows | None) -> list[Observed]:
+    return [prepared.observed, other.observed] if other and other.observed else [prepared.observed]
+
+
+def _sampling(samples: list[Observed]) -> Sampling:
+    """If only the first has weights or subjects, each row of the other weighs 1 and is a subject."""
+    weights = groups = None
+    if samples[0].weights is not None:
+        # With a mean of 1, since some models read a weight as so many rows.
+        each = (np.ones(len(one.events)) if one.weights is None else one.weights for one in samples)
+        weights = np.concatenate([one / one.mean() for one in each])
+    if samples[0].subjects is not None:
+        labels = [np.arange(len(one.events)) if one.subjects is None else one.subjects for one in samples]
+        groups = pd.factorize(np.concatenate(labels))[0]
+    return Sampling(weights, groups)
+
+
+def _future(times: NDArray[np.intp], cells: Cells) -> tuple[NDArray[np.bool_], str]:
+    """The latest rows, as near to `FUTURE_SHARE` as can be without parting equal times, and their first time."""
     from_each = np.bincount(times)[::-1].cumsum()[::-1] / len(times)
     if len(from_each) < 2:
         raise InputError("Every row has the same time, so there is no future to test on; leave out --time.")
-    return times > np.abs(from_each[1:] - FUTURE_SHARE).argmin()
+    start = 1 + np.abs(from_each[1:] - FUTURE_SHARE).argmin()
+    return times >= start, str(cells.values[cells.codes[times == start][0]]).removesuffix(" 00:00:00")

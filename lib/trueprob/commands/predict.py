@@ -28,8 +28,7 @@ def predict(audit_dir: Path, new_file: Path, out: Path | None, **options: Any) -
     for table in filter(None, (new_file, options["data"])):
         require_table(table)  # Before the slow import.
 
-    from trueprob import auditing
+    from trueprob.auditing import outputs, predicting
 
-    auditing.predict(
-        audit_dir, new_file, out=out or audit_dir / "predictions.csv", tell=click.echo, **options
-    )
+    out = out or audit_dir / outputs.PREDICTIONS
+    predicting.predict(audit_dir, new_file, out=out, tell=click.echo, **options)

@@ -112,9 +112,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator, ABC):
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = column_or_1d(y, warn=True)
-        if (
-            labels.dtype.kind in "OU" and pd.isna(np.asarray(y, dtype=object)).any()
-        ):  # NumPy writes NaN as "nan".
+        # As objects, since beside text NumPy writes NaN as "nan".
+        if labels.dtype.kind in "OU" and pd.isna(np.asarray(y, dtype=object)).any():
             raise ValueError("y has missing values (NaN); drop those rows.")
         labels = check_array(labels, dtype=None, ensure_2d=False, input_name="y")
         if labels.dtype.kind not in "biu":  # For these it cannot fail, and takes as long as a small fit.

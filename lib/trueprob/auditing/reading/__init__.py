@@ -2,14 +2,6 @@
 
 from trueprob.auditing.reading.files import read_sheet
 from trueprob.auditing.reading.new_rows import NewRows, prepare_new_rows
-from trueprob.auditing.reading.prepared import Account, PreparedTable, prepare, prepare_catalogued
+from trueprob.auditing.reading.prepared import PreparedTable, prepare
 
-__all__ = [
-    "Account",
-    "NewRows",
-    "PreparedTable",
-    "prepare",
-    "prepare_catalogued",
-    "prepare_new_rows",
-    "read_sheet",
-]
+__all__ = ["NewRows", "PreparedTable", "prepare", "prepare_new_rows", "read_sheet"]

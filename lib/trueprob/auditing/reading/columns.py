@@ -20,7 +20,7 @@ MOST_LEVELS = 50
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Column:
     """How a column was read. `kind` is "number", "category", "left out", or the column's role."""
 
@@ -55,7 +55,7 @@ Typed = tuple[Column, NDArray[np.float64] | Coding | None]
 
 
 def left_out(cells: Cells, reason: str) -> Typed:
-    return Column(name=cells.name, kind="left out", missing=cells.missing, notes=[reason]), None
+    return Column(cells.name, "left out", cells.missing, [reason]), None
 
 
 def type_column(cells: Cells, style: NumberStyle, *, categorical: bool, numeric: bool) -> Typed:
@@ -79,14 +79,12 @@ def type_column(cells: Cells, style: NumberStyle, *, categorical: bool, numeric:
         return _words(cells)
 
     numbers = Numbers.of(cells)
-    if not numbers.valid.all():
-        if _is_mostly_numbers(numbers):
-            refuse_strays(
-                numbers,
-                "correct or empty those cells, or name the column with --numeric (which reads <x as half of x, "
-                ">x as x and words as missing), --categorical or --ignore",
-            )
+    if not numbers.valid.all() and not _is_mostly_numbers(numbers):
         return _words(cells, *(["mixes numbers and words"] if numbers.valid.any() else []))
+    numbers = numbers.without_strays(
+        "correct or empty those cells, or name the column with --numeric (which reads <x as half of x, "
+        ">x as x and words as missing), --categorical or --ignore"
+    )
     if unusable.is_serial_number(numbers):
         return left_out(cells, "an identifier: whole numbers that do not repeat")
     if _are_codes(cells):
@@ -100,15 +98,7 @@ def _number(numbers: Numbers, style: NumberStyle, remarks: list[str], *, forced:
         return left_out(cells, "constant")
     by_row = cells.spread(values, np.nan)
     gaps = int(np.isnan(by_row).sum())
-    return Column(name=cells.name, kind="number", missing=gaps, notes=remarks + notes, forced=forced), by_row
-
-
-def refuse_strays(numbers: Numbers, remedy: str) -> None:
-    if not numbers.valid.all():
-        cells = numbers.cells
-        raise InputError(
-            f"Column {quoted(cells.name)} holds numbers but also {cells.cite(~numbers.valid)}; {remedy}."
-        )
+    return Column(cells.name, "number", gaps, remarks + notes, forced=forced), by_row
 
 
 def _is_mostly_numbers(numbers: Numbers) -> bool:
@@ -151,6 +141,4 @@ def _category(cells: Cells, *remarks: str) -> Typed:
         coding = Coding(known=kept | dict.fromkeys(rare, len(kept)), unseen=len(kept) if rows >= RARE else -1)
     if len(labels) < len(cells.values):
         notes.append("different spellings of one label were joined")
-    return Column(
-        name=cells.name, kind="category", missing=cells.missing, notes=notes, levels=coding.levels
-    ), coding
+    return Column(cells.name, "category", cells.missing, notes, coding.levels), coding

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from trueprob.auditing.reading import limits
-from trueprob.auditing.reading.layout import filled_rows, lay_out
+from trueprob.auditing.reading.layout import TOP_ROWS, Row, filled_rows, lay_out, names_in
 from trueprob.auditing.reading.names import quoted
-from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, names_in
+from trueprob.auditing.reading.sheet import Sheet
 from trueprob.errors import InputError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
@@ -28,9 +28,8 @@ def read_delimited(path: Path, wanted: Collection[str], encoding: str | None) ->
         opened: Any = gzip.open if path.suffix.lower() == ".gz" else open
         with opened(path, "rt", encoding="utf-8-sig" if codec == "utf-8" else codec, newline="") as file:
             delimiter = _delimiter(file, wanted)
-            if top := list(islice(_rows(title, file, delimiter), TOP_ROWS)):
-                limits.check_size(title, rows=_count_rows(file, delimiter) - header_position(top, wanted) - 1)
-            return lay_out(title, _rows(title, file, delimiter), wanted, delimiter)
+            length = _count_rows(file, delimiter)
+            return lay_out(title, _rows(title, file, delimiter), length, wanted, delimiter)
     except UnicodeError as error:
         raise InputError(
             f"{title} is not {encoding or 'UTF-8'} text; name its encoding with --encoding (cp1252 and "
@@ -52,7 +51,7 @@ def _delimiter(file: TextIO, wanted: Collection[str]) -> str:
 
 
 def _count_rows(file: TextIO, delimiter: str) -> int:
-    """Filled rows, until they are too many. Unparsed, so that a file that is too long is refused quickly."""
+    """Filled rows, unparsed, until they are too many."""
     file.seek(0)
     count, quotes, most, blank = 0, 0, limits.MOST_ROWS + TOP_ROWS, f'{delimiter} "\r\n'
     for line in file:

@@ -4,7 +4,6 @@ import struct
 import warnings
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,10 +12,10 @@ from zipfile import BadZipFile
 import pandas as pd
 
 from trueprob.auditing.reading.delimited import read_delimited
-from trueprob.auditing.reading.layout import filled_rows, lay_out
+from trueprob.auditing.reading.layout import TOP_ROWS, Row, filled_rows, lay_out, names_in
 from trueprob.auditing.reading.limits import MOST_ROWS, check_size
 from trueprob.auditing.reading.names import find, quoted, some
-from trueprob.auditing.reading.sheet import TOP_ROWS, Row, Sheet, header_position, is_name, names_in
+from trueprob.auditing.reading.sheet import Sheet, is_name
 from trueprob.errors import InputError, require_table
 
 Table: TypeAlias = pd.DataFrame | str | Path
@@ -88,18 +87,21 @@ def _stata(title: str, path: Path) -> pd.DataFrame:
         frame = reader.read(MOST_ROWS + 1)
         check_size(title, rows=len(frame))
         # pandas would refuse two codes with one label, and make a category of a number with 99 for "refused".
+        # Nothing public says which labels are whose.
         sets = reader.value_labels()
-        for name, labelled in zip(list(frame), reader._lbllist, strict=True):
-            if labelled in sets:
-                frame[name] = frame[name].map(sets[labelled]).astype(object).fillna(frame[name])
+        for name, labels in zip(list(frame), map(sets.get, reader._lbllist), strict=True):
+            if labels is not None:
+                frame[name] = frame[name].map(labels).astype(object).fillna(frame[name])
     return frame
 
 
 def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int | None) -> Sheet:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
-    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-        pages = {page.title: page for page in book.worksheets}
+    book = ExcelReader(path, read_only=True, data_only=True)
+    with book.archive:
+        book.read()
+        pages = {page.title: page for page in book.wb.worksheets}
         if name is None:
             chosen = max(pages, key=lambda page: _merit(pages[page], wanted))
         else:
@@ -108,24 +110,17 @@ def _workbook(title: str, path: Path, wanted: Collection[str], name: str | int |
         if chosen is None:
             listed = some(map(quoted, pages), 10)
             raise InputError(f"{title} has no sheet {quoted(name)}; name one of {listed}.")
-        _check_length(title, pages[chosen], wanted)
-        width = max((len(cells) for _, cells in islice(_rows(pages[chosen]), TOP_ROWS)), default=0)
-        padded = (
-            (number, [*cells, *[None] * (width - len(cells))]) for number, cells in _rows(pages[chosen])
-        )
-        sheet = lay_out(title, padded, wanted)
+        sheet = lay_out(title, _rows(pages[chosen]), _count_rows(book, chosen), wanted)
     if len(pages) > 1:
         sheet.notes.insert(0, f"Of the workbook's {len(pages)} sheets, {quoted(chosen)} was read.")
     return sheet
 
 
-def _check_length(title: str, page: Any, wanted: Collection[str]) -> None:
-    """Count rows that end in a value straight from the XML, since openpyxl takes minutes over a million."""
-    with page._get_source() as source:
-        chunks = iter(lambda: source.read(2**24), b"")
-        rows = sum(chunk.count(b"</c></row>") for chunk in chunks)
-    if top := list(islice(_rows(page), TOP_ROWS)):
-        check_size(title, rows=rows - header_position(top, wanted) - 1)
+def _count_rows(book: Any, page: str) -> int:
+    """Those that end in a value, straight from the XML, since openpyxl takes minutes over a million."""
+    parts = {sheet.name: part.target for sheet, part in book.parser.find_sheets()}
+    with book.archive.open(parts[page]) as xml:
+        return sum(chunk.count(b"</c></row>") for chunk in iter(lambda: xml.read(2**24), b""))
 
 
 def _rows(page: Any) -> Iterator[Row]:

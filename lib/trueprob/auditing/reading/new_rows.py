@@ -1,17 +1,19 @@
-"""Rows to predict, read by the types of the rows that were learnt from."""
+"""Rows to predict or to test on, read by the types of the rows that were learnt from."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from trueprob.auditing.reading.cells import Cells
-from trueprob.auditing.reading.columns import Coding, refuse_strays
+from trueprob.auditing.reading.cells import Cells, label_key
+from trueprob.auditing.reading.columns import Coding, Column
+from trueprob.auditing.reading.files import Table, read_sheet
 from trueprob.auditing.reading.names import find, nearest, quoted, some
 from trueprob.auditing.reading.numbers import Numbers, NumberStyle
 from trueprob.auditing.reading.prepared import PreparedTable
+from trueprob.auditing.reading.roles import Observed, find_roles, observe
 from trueprob.auditing.reading.sheet import Sheet
-from trueprob.errors import InputError
+from trueprob.errors import InputError, Names
 
 _OUTSIDE_SHARE = 0.2
 _FEWEST_FOR_SIZE = 5
@@ -25,6 +27,16 @@ class NewRows:
     X: pd.DataFrame
     style: NumberStyle
     notes: list[str]
+    observed: Observed | None = None
+    """The outcomes of test rows."""
+
+
+def read_new_rows(
+    table: Table, prepared: PreparedTable, sheet: str | int | None = None, encoding: str | None = None
+) -> NewRows:
+    return prepare_new_rows(
+        read_sheet(table, list(prepared.data.X), sheet=sheet, encoding=encoding), prepared
+    )
 
 
 def prepare_new_rows(sheet: Sheet, reading: PreparedTable, what: str = "rows to predict") -> NewRows:
@@ -34,31 +46,61 @@ def prepare_new_rows(sheet: Sheet, reading: PreparedTable, what: str = "rows to 
     if not style.shown and style.delimiter == reading.style.delimiter:
         style = replace(style, shown=reading.style.shown)
     values, notes = {}, list(sheet.notes)
-    forced = {column.name for column in reading.account.columns if column.forced}
-    for name, there in names.items():
-        cells = sheet.column(there)
+    for column in reading.account.predictors:
+        name, training = column.name, reading.data.X[column.name]
+        cells = sheet.column(names[name])
         if coding := reading.codings.get(name):
             values[name] = coding.apply(cells)
             notes += _unseen(cells, coding)
         else:
             try:
-                if name in forced:
-                    numbers, remarks = Numbers.forced(cells)
-                    notes += [f"In {quoted(there)}, {remark}." for remark in remarks]
-                else:
-                    numbers = Numbers.of(cells)
-                    refuse_strays(
-                        numbers, "correct or empty those cells, or audit with --numeric and its name"
-                    )
-                values[name] = cells.spread(style.read(numbers)[0], np.nan)
+                values[name], remarks = _numbers(cells, column, style)
             except InputError as error:
                 raise InputError(f"In the {what}, c{str(error)[1:]}") from error
-            notes += _out_of_range(cells, values[name], reading.data.X[name].dropna().to_numpy())
-        if (gaps := int(pd.isna(values[name])[cells.codes < 0].sum())) and reading.data.X[name].notna().all():
+            notes += remarks + _out_of_range(cells, values[name], training.dropna().to_numpy())
+        if (gaps := int(pd.isna(values[name])[cells.codes < 0].sum())) and training.notna().all():
             notes.append(
-                f"{quoted(there)} is missing in {gaps:,} of the new rows, but never was in training."
+                f"{quoted(cells.name)} is missing in {gaps:,} of the new rows, but never was in training."
             )
     return NewRows(sheet, pd.DataFrame(values), style, notes)
+
+
+def prepare_test_rows(sheet: Sheet, prepared: PreparedTable, score: Names, by: Names) -> NewRows:
+    """Test rows must have the scores and subgroups, but may lack the first table's subjects, counts or weights."""
+    first, notes = prepared.account.target, []
+    given: dict[str, Names] = {"score": score, "by": by}
+    for option, instead in {"group": "is a subject", "counts": "counts once", "weights": "weighs 1"}.items():
+        for name in prepared.account.roles[option]:
+            if find(name, sheet.positions):
+                given[option] = [name]
+            else:
+                notes.append(f"It has no column {quoted(name)}, so each row {instead}.")
+    target = sheet.column_named(first.name, "--target")
+    labels = sheet.column(target).labels.keys()
+    is_alike = labels == {label_key(first.positive), label_key(first.negative)}
+    style = NumberStyle.of(sheet, sheet.positions.keys() - {target}, prepared.style.chosen)
+    try:
+        observed = observe(
+            sheet, target, find_roles(sheet, target, given), style, first.positive if is_alike else None
+        )
+    except InputError as error:
+        raise InputError(f"In the test rows: {error}") from error
+    if not is_alike and {first.reason, observed.target.reason} != {"by convention"}:
+        raise InputError(
+            f"The test rows have the classes {quoted(observed.target.positive)} and "
+            f"{quoted(observed.target.negative)}; recode them as {quoted(first.positive)} and {quoted(first.negative)}."
+        )
+    rows = prepare_new_rows(observed.sheet, prepared, "test rows")
+    return replace(rows, notes=notes + rows.notes, observed=observed)
+
+
+def _numbers(cells: Cells, column: Column, style: NumberStyle) -> tuple[np.ndarray, list[str]]:
+    remedy = "correct or empty those cells, or audit with --numeric and its name"
+    numbers, remarks = (
+        Numbers.forced(cells) if column.forced else (Numbers.of(cells).without_strays(remedy), [])
+    )
+    notes = [f"In {quoted(cells.name)}, {remark}." for remark in remarks]
+    return cells.spread(style.read(numbers)[0], np.nan), notes
 
 
 def _matched(sheet: Sheet, needed: list[str], what: str) -> dict[str, str]:

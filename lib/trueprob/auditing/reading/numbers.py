@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -103,9 +104,16 @@ class Numbers:
         notes = [f"{rule}: {cells.cite(chosen)}" for rule, chosen in rules.items() if chosen.any()]
         return cls(cells, under, numbers.units), notes
 
-    @property
+    @cached_property
     def valid(self) -> NDArray[np.bool_]:
         return ~(np.isnan(self.under["."]) & np.isnan(self.under[","]))
+
+    def without_strays(self, remedy: str) -> Self:
+        if not self.valid.all():
+            raise InputError(
+                f"Column {quoted(self.cells.name)} holds numbers but also {self.cells.cite(~self.valid)}; {remedy}."
+            )
+        return self
 
     def only_under(self, mark: str) -> NDArray[np.bool_]:
         return self.valid & np.isnan(self.under["," if mark == "." else "."])
@@ -129,8 +137,7 @@ class NumberStyle:
         """With the decimal marks that these columns show in the sheet's first rows."""
         if chosen is not None and chosen not in MARKS:
             raise InputError(f"{quoted(chosen)} is no decimal mark; give --decimal a point or a comma.")
-        top, positions = sheet.cells.head(SAMPLE), sheet.positions
-        columns = (Numbers.of(Cells.of(name, top.iloc[:, positions[name]])) for name in names)
+        columns = (Numbers.of(Cells.of(name, sheet.raw(name).head(SAMPLE))) for name in names)
         numeric = (numbers for numbers in columns if numbers.valid.all())
         return cls(chosen, frozenset().union(*(numbers.marks for numbers in numeric)), sheet.delimiter)
 

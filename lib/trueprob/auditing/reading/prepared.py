@@ -1,6 +1,6 @@
 """A sheet as predictors and a target, with an account of every decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,12 +16,12 @@ from trueprob.auditing.reading.limits import MOST_PARAMETERS
 from trueprob.auditing.reading.names import find, quoted, some, tidy
 from trueprob.auditing.reading.numbers import NumberStyle
 from trueprob.auditing.reading.roles import Observed, Roles, find_roles, observe, role_of
-from trueprob.auditing.reading.sheet import Names, Sheet, is_name
+from trueprob.auditing.reading.sheet import Sheet, is_name
 from trueprob.auditing.reading.subjects import likely_subjects, may_be_subject
 from trueprob.auditing.reading.target import Target
 from trueprob.auditing.screening import single_column_aucs
 from trueprob.data import CATALOGUE, Dataset, load_dataset
-from trueprob.errors import InputError
+from trueprob.errors import InputError, Names
 from trueprob.estimators.encoding import Encoded, encode
 
 
@@ -53,7 +53,7 @@ class PreparedTable:
     codings: dict[str, Coding]
     style: NumberStyle
     observed: Observed = field(default=None, repr=False)  # type: ignore[assignment]  # Version 0.1 had none.
-    offered: tuple[str, ...] = ()
+    offered: Sequence[str] = ()
     """The columns that a reader's pipeline gets: all that have a name and no role, and are not ignored."""
 
     @cached_property
@@ -70,13 +70,12 @@ class PreparedTable:
 
     def as_given(self, sheet: Sheet, X: pd.DataFrame) -> pd.DataFrame:
         """The sheet's own columns, for a pipeline. Numbers that were text are taken from `X`."""
-        columns, positions = {}, sheet.positions
+        columns = {}
         for name in self.offered:
-            if there := find(name, positions):
-                column = sheet.cells.iloc[:, positions[there]].reset_index(drop=True)
+            if there := find(name, sheet.positions):
+                column = sheet.raw(there).reset_index(drop=True)
                 is_text = name in X and name not in self.codings and column.dtype.kind == "O"
-                header = self.observed.sheet.cells.columns[self.observed.sheet.positions[name]]
-                columns[header] = X[name] if is_text else column
+                columns[self.observed.sheet.raw(name).name] = X[name] if is_text else column
         return pd.DataFrame(columns)
 
 
@@ -109,7 +108,7 @@ def prepare(
     for cells, is_named in _columns(observed.sheet.cells, target):
         name = cells.name
         if role := role_of(name, roles):
-            columns.append(Column(name=name, kind=role, missing=cells.missing))
+            columns.append(Column(name, role, cells.missing))
             continue
         if not is_named or name in ignored:
             column, content = left_out(cells, "as asked" if is_named else "no name, so taken for row names")
@@ -140,12 +139,11 @@ def prepare(
         likely_subjects=likely_subjects(candidates, codes, observed.events),
     )
     _check_predictors(account)
-    offered = tuple(
+    offered = [
         name for name in sheet.positions if name not in {target, *ignored} and not role_of(name, roles)
-    )
-    return PreparedTable(
-        Dataset(pd.DataFrame(values), observed.events), account, codings, style, observed, offered
-    )
+    ]
+    data = Dataset(pd.DataFrame(values), observed.events)
+    return PreparedTable(data, account, codings, style, observed, offered)
 
 
 def prepare_catalogued(dataset: str, **choices: Any) -> PreparedTable:

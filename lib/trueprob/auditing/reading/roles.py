@@ -9,15 +9,14 @@ from numpy.typing import NDArray
 
 from trueprob.auditing.reading import limits
 from trueprob.auditing.reading.cells import Cells
-from trueprob.auditing.reading.columns import MOST_LEVELS, refuse_strays
+from trueprob.auditing.reading.columns import MOST_LEVELS
 from trueprob.auditing.reading.names import quoted, some
 from trueprob.auditing.reading.numbers import Numbers, NumberStyle
 from trueprob.auditing.reading.sheet import Sheet, listed
 from trueprob.auditing.reading.target import Target, read_target, require_two_classes
 from trueprob.auditing.reading.times import read_times
 from trueprob.errors import InputError
-
-Floats = NDArray[np.float64]
+from trueprob.measures.accuracy import Floats
 
 ROLES = {
     "score": "a score to judge",
@@ -107,8 +106,7 @@ def _complete(cells: Cells, noun: str) -> Cells:
 
 def _numbers(cells: Cells, style: NumberStyle) -> Floats:
     """Each distinct value."""
-    refuse_strays(numbers := Numbers.of(cells), "correct those cells")
-    return style.read(numbers)[0]
+    return style.read(Numbers.of(cells).without_strays("correct those cells"))[0]
 
 
 def _amounts(cells: Cells, style: NumberStyle, noun: str) -> Floats:
