@@ -74,7 +74,7 @@ from matplotlib.axes import Axes
 from trueprob import Results, simulate
 from trueprob.book import show
 from trueprob.measures.paired import convergence_rate
-from trueprob.report.beyond import labelled
+from trueprob.report.labels import labelled
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, plain_log_ticks
 from trueprob.studies.beyond import convergence_table
 

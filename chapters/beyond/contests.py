@@ -30,7 +30,8 @@ import pandas as pd
 
 from trueprob import Results, simulate
 from trueprob.book import show
-from trueprob.report.beyond import labelled, ratio_figure
+from trueprob.report.beyond import ratio_figure
+from trueprob.report.labels import labelled
 from trueprob.studies.beyond import REAL_DATASETS, over_datasets
 
 # %%

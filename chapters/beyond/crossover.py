@@ -33,7 +33,8 @@ from scipy import stats
 
 from trueprob import Results, simulate
 from trueprob.book import show
-from trueprob.report.beyond import labelled, parts_figure, ratio_figure
+from trueprob.report.beyond import parts_figure, ratio_figure
+from trueprob.report.labels import labelled
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, plain_log_ticks
 from trueprob.studies import pets
 from trueprob.studies.beyond import REAL_DATASETS, curve_scores, error_parts, over_datasets

@@ -42,7 +42,7 @@
 # %% tags=["setup"]
 from trueprob import Results, simulate
 from trueprob.book import show
-from trueprob.report.beyond import labelled
+from trueprob.report.labels import labelled
 from trueprob.studies.beyond import REAL_DATASETS, over_datasets
 
 # %%

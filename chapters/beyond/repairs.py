@@ -42,7 +42,8 @@ import seaborn as sns
 
 from trueprob import Results, simulate
 from trueprob.book import show
-from trueprob.report.beyond import TRUTH_TITLES, labelled, parts_figure, ratio_figure
+from trueprob.report.beyond import parts_figure, ratio_figure
+from trueprob.report.labels import TRUTH_TITLES, labelled
 from trueprob.report.style import legend_above, model_colour, model_label, new_figure, probability_axes
 from trueprob.studies.beyond import REAL_DATASETS, error_parts, over_datasets, tuned_forests
 

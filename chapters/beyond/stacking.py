@@ -59,7 +59,7 @@ from trueprob.book import show
 from trueprob.data import CATALOGUE
 from trueprob.estimators import StackedProbability
 from trueprob.paths import project_path
-from trueprob.report.beyond import TRUTH_TITLES, labelled
+from trueprob.report.labels import TRUTH_TITLES, labelled, short_title
 from trueprob.report.style import (
     legend_above,
     model_colour,
@@ -68,7 +68,6 @@ from trueprob.report.style import (
     plain_log_ticks,
     shade_rows,
 )
-from trueprob.report.thesis.summaries import short_title
 from trueprob.studies.beyond import REAL_DATASETS, RIVALS, over_datasets
 
 # %%

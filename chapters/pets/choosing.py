@@ -27,7 +27,7 @@ from trueprob.book import show
 from trueprob.estimators import C45Tree, ConfusionFactorTree
 from trueprob.measures.comparisons import half_width
 from trueprob.measures.scores import score
-from trueprob.report.pets import HEADINGS
+from trueprob.report.labels import labelled
 from trueprob.report.style import GREY, INK, model_colour, new_figure
 from trueprob.studies import pets
 from trueprob.studies.pets.recommendation import HIGH_SEPARABILITY, choose_algorithm
@@ -158,7 +158,7 @@ successes = {
 choices = {"rule": "The rule", "best by metric": "Fixed for each measure"}
 choices |= {name: f"Always {name}" for name in pets.ALGORITHMS}
 for family, kind in {"ensemble": "an ensemble", "single": "a single tree"}.items():
-    table = successes[family].rename(index=choices, columns=HEADINGS | {"all": "All three"})
+    table = labelled(successes[family].rename(index=choices), {"all": "All three"})
     show.table(
         table.swaplevel().reset_index(names=["Choice", "Winners"]),
         f"tab-pets-picks-{family}",

@@ -27,7 +27,8 @@ from trueprob.book import show
 from trueprob.data import CATALOGUE, PETS_DATASETS
 from trueprob.errors import require_known
 from trueprob.measures.comparisons import half_width, paired_test
-from trueprob.report.pets import HEADINGS, differences_figure, reliability_figure
+from trueprob.report.labels import heading, labelled
+from trueprob.report.pets import differences_figure, reliability_figure
 from trueprob.studies import pets
 
 source = CATALOGUE[require_known("data set", dataset, PETS_DATASETS)]
@@ -289,10 +290,10 @@ show.figure(
 )
 
 final = pd.DataFrame({"Algorithm": pets.ALGORITHMS})
-margins = {HEADINGS[metric]: f"{HEADINGS[metric]} margin" for metric in (*pets.METRICS, "distinct")}
-for metric, (heading, margin) in zip((*pets.METRICS, "distinct"), margins.items(), strict=True):
+margins = {heading(metric): f"{heading(metric)} margin" for metric in (*pets.METRICS, "distinct")}
+for metric, (mean, margin) in zip((*pets.METRICS, "distinct"), margins.items(), strict=True):
     runs = [curves.of(name, metric)[:, -1] for name in pets.ALGORITHMS]
-    final[heading], final[margin] = [each.mean() for each in runs], [float(half_width(each)) for each in runs]
+    final[mean], final[margin] = [each.mean() for each in runs], [float(half_width(each)) for each in runs]
 show.table(
     final,
     f"tab-pets-final-{dataset}",
@@ -319,7 +320,7 @@ show.figure(
     alt=f"Reliability plots and sharpness histograms of five algorithms on {curves.title}.",
 )
 show.table(
-    parts.rename(columns=HEADINGS),
+    labelled(parts),
     f"tab-pets-split-{dataset}",
     f"""{curves.title}: the MSE at the largest size and its three parts. A calibration term near the chance
     level may be sampling noise alone.""",

@@ -27,7 +27,8 @@ from trueprob import simulate
 from trueprob.book import show
 from trueprob.data.published import published
 from trueprob.measures.comparisons import error_bar_test, half_width, paired_test
-from trueprob.report.pets import HEADINGS, curves_figure, reliability_figure
+from trueprob.report.labels import heading, labelled
+from trueprob.report.pets import curves_figure, reliability_figure
 from trueprob.report.style import new_figure, shade_rows
 from trueprob.studies import pets
 
@@ -62,13 +63,13 @@ table = distinct.reset_index("Source").replace("BaggingPET", "Bag")
 table.insert(0, "Comparison", table.pop("row") + " v. " + table.pop("column"))
 table = table[(table["Source"] != "Recovered") | table["Comparison"].str.contains("RDT")]
 show.table(
-    table.sort_index(kind="stable").rename(columns=HEADINGS),
+    labelled(table.sort_index(kind="stable")),
     "tab-zhang-3",
     """On how many data sets the first algorithm gives significantly more distinct estimates than the second,
     fewer, or neither: means over the sizes, with standard deviations in brackets. Bag is BaggingPET. Default
     and Recovered are {ref}`our readings <pets-readings>`, which differ only in RDT's `minsplit`.""",
     digits=1,
-    errors={HEADINGS[outcome]: f"{outcome}_sd" for outcome in outcomes},
+    errors={heading(outcome): heading(f"{outcome}_sd") for outcome in outcomes},
 )
 
 # %% tags=["claims"] active="py"
@@ -119,7 +120,7 @@ records = pd.DataFrame(
     for name, test in tests.items()
 )
 show.table(
-    records.rename(columns=HEADINGS),
+    labelled(records),
     "tab-pets-record",
     "RDT's record against bagging on AUC. The paper prints 5.6 wins, 3.2 losses and 9.2 ties, over 18 data sets.",
     digits=1,
@@ -237,7 +238,7 @@ def show_calibration(number: int, dataset: str, pair: list[str], readings: dict[
     ]
     parts = pd.concat([pets.mse_parts(curves, pair[::-1]), *others])
     caption = f"The MSE on {curves.title} at the largest size, and its parts."
-    show.table(parts.rename(columns=HEADINGS), f"tab-pets-split-figure-{number}", caption, digits=4)
+    show.table(labelled(parts), f"tab-pets-split-figure-{number}", caption, digits=4)
     return parts.set_index("algorithm")
 
 

@@ -26,7 +26,7 @@ import pandas as pd
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.measures.comparisons import paired_test
-from trueprob.report.pets import HEADINGS
+from trueprob.report.labels import heading, labelled
 from trueprob.studies import pets
 
 # %%
@@ -36,9 +36,9 @@ pilot = pets.pilot(sets)
 
 # %% tags=["setup"]
 show.provenance(results)
-ranks = {f"{metric}_rank": f"{HEADINGS[metric]} rank" for metric in pets.METRICS}
+ranks = {f"{metric}_rank": f"{heading(metric)} rank" for metric in pets.METRICS}
 show.table(
-    pilot.drop(columns="algorithm").rename(columns=HEADINGS | ranks).reset_index(names="Variant"),
+    labelled(pilot.drop(columns="algorithm").reset_index(names="Variant"), ranks),
     "tab-pets-pilot",
     """The pilot study that Zhang et al. omit. Scores are means over data sets, sizes and runs. A rank is the
     variant's mean place among the variants of its own algorithm, over data sets and sizes; 1 is best.""",
@@ -61,7 +61,7 @@ steps = {
 changes = pd.DataFrame(
     {
         "Step": step,
-        "Measure": HEADINGS[metric],
+        "Measure": heading(metric),
         "change": (curves.of_variant(after, metric) - curves.of_variant(before, metric)).mean(),
     }
     for step, (before, after) in steps.items()
@@ -120,10 +120,10 @@ for (algorithm, metric), ours in pets.table1(sets).drop("C4.4").stack().items():
         paired_test(each.variant_merit(ours, metric), each.variant_merit(theirs, metric)) for each in sets
     ]
     record = pets.tally(signs).mean().to_dict() if ours != theirs else {}
-    rows.append({"algorithm": algorithm, "metric": HEADINGS[metric], "Paper": theirs, "Ours": ours} | record)
+    rows.append({"algorithm": algorithm, "metric": metric, "Paper": theirs, "Ours": ours} | record)
 chosen = pd.DataFrame(rows)
 show.table(
-    chosen.rename(columns=HEADINGS),
+    labelled(chosen),
     "tab-zhang-1",
     "The paper's representatives beside ours. Where they differ, the record is that of ours against the paper's.",
     digits=1,

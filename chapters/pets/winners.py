@@ -20,7 +20,8 @@ seed = 1
 from trueprob import simulate
 from trueprob.book import show
 from trueprob.measures.comparisons import paired_test
-from trueprob.report.pets import HEADINGS, curves_figure
+from trueprob.report.labels import labelled
+from trueprob.report.pets import curves_figure
 from trueprob.studies import pets
 
 # %%
@@ -73,14 +74,14 @@ assert max(curves.rows for curves in study.values() if curves.title in noisy) < 
 # reading of the paper's rule. It can list all three single trees, where the paper never lists more than two.
 
 # %% tags=["setup"]
-shown = cells.replace({"metric": HEADINGS}).replace("BaggingPET", "Bag", regex=True)
+shown = cells.replace("BaggingPET", "Bag", regex=True)
 shown = shown.assign(contradicts=shown.pop("agreement") == "contradicting")
-shown = shown.rename(columns=HEADINGS | {"printed": "paper"})
-layout = {"columns": "Measure", "values": ["paper", "ours"], "bold": {"ours": "contradicts"}}
+shown = labelled(shown, {"printed": "paper", "ours": "ours"})
+layout = {"columns": "Measure", "values": ["paper", "ours"], "bold": {"ours": "Contradicts"}}
 key = """Our best at the largest size comes first. A cell in bold shares no algorithm with the printed one.
 The corrected Spectf counts in no total."""
 show.table(
-    shown.query("family == 'single'").drop(columns="family"),
+    shown.query("Family == 'single'").drop(columns="Family"),
     "tab-zhang-2-single",
     f"Zhang et al.'s Table 2, second part: the best single trees. {key}",
     **layout,
@@ -109,7 +110,7 @@ assert (single.ours["error"][list(noisy)].str.count("/") == 2).all()
 
 # %% tags=["setup"]
 show.table(
-    shown.query("family == 'ensemble'").drop(columns="family"),
+    shown.query("Family == 'ensemble'").drop(columns="Family"),
     "tab-zhang-2-ensemble",
     f"Zhang et al.'s Table 2, third part: the better ensemble. Bag is BaggingPET. {key}",
     **layout,

@@ -27,6 +27,7 @@ from trueprob import simulate
 from trueprob.book import show
 from trueprob.data import CATALOGUE
 from trueprob.report import thesis
+from trueprob.report.labels import labelled
 
 results = simulate("thesis", datasets=datasets, replicates=replicates, seed=seed)
 show.provenance(results)
@@ -46,16 +47,14 @@ def compare(*names: str) -> None:
     """The table of each data set that this run includes."""
     for name, rows in numbers[numbers.dataset.isin(names)].groupby("dataset"):
         show.table(
-            thesis.labelled(
-                rows[["measure", "truth", "statistic", "Line", "model", "value", "mcse", "fails"]]
-            ),
+            labelled(rows[["measure", "truth", "statistic", "Line", "model", "value", "mcse", "fails"]]),
             f"tab-appendix-{name}",
             f"{CATALOGUE[name].title}: ours, printed, and the difference.",
             digits=1,
-            errors={"value": "mcse"},
-            bold={"value": "fails"},
+            errors={"Value": "MCSE"},
+            bold={"Value": "Fails"},
             columns="Model",
-            values="value",
+            values="Value",
         )
 
 

@@ -31,12 +31,14 @@ seed = 1
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.colors import BoundaryNorm
 from scipy.stats import spearmanr
 
 from trueprob import Results, simulate
 from trueprob.book import show
 from trueprob.paths import project_path
 from trueprob.report import thesis
+from trueprob.report.labels import heading, labelled
 from trueprob.report.style import new_figure
 
 LOGISTIC, TREES, FORESTS = ["lg", "lg_step"], ["tree", "adj_tree"], ["rf", "adj_rf"]
@@ -78,12 +80,27 @@ scored = cells[cells.scored]
 score = scored.groupby(["measure", "statistic"]).agg(
     Numbers=("agrees", "size"), Agree=("agrees", "sum"), Near=("near", "sum")
 )
-show.table(thesis.labelled(score.reset_index()), "tab-radatz-score", "The scored numbers against print.")
+show.table(labelled(score.reset_index()), "tab-radatz-score", "The scored numbers against print.")
 show.provenance(results)
 
 # %% tags=["setup"]
+figure, panels = new_figure(2, 4, height=8.4, sharex=True, sharey=True)
+bands = BoundaryNorm([-30, -10, -3, -1, 1, 3, 10, 30], 256, extend="both")
+shades = {"cmap": sns.blend_palette(["#2166AC", "#F7F7F7", "#B2182B"], as_cmap=True), "norm": bands}
+squares = labelled(cells).assign(fails=cells.scored & ~cells.agrees)
+squares["Scenario"] = squares["Data set"] + ", " + squares.Truth
+for ax, (names, panel) in zip(
+    panels.flat, squares.groupby(["Measure", "Statistic"], sort=False), strict=True
+):
+    wide = panel.pivot_table(["Difference", "fails"], "Scenario", "Model", sort=False)
+    marks = {"annot": np.where(wide.fails, "×", ""), "fmt": "", "xticklabels": True, "yticklabels": True}
+    sns.heatmap(wide.Difference, linewidths=0.5, cbar=False, ax=ax, **shades, **marks)
+    ax.set(title=", ".join(names), xlabel="", ylabel="")
+    ax.tick_params(length=0)
+label = "Ours minus printed, times 1,000"
+figure.colorbar(ax.collections[0], ax=panels, location="top", shrink=0.7, aspect=35, label=label)
 show.figure(
-    thesis.difference_map(cells),
+    figure,
     "fig-radatz-differences",
     f"""All {len(cells)} numbers, a square each. Pale squares are close to print. A cross marks a scored number that
     fails the rule; the extremes and the synthetic census are not scored.""",
@@ -120,14 +137,10 @@ paired = pd.read_csv(project_path("outputs", "tables", "thesis_paired_with_r.csv
 )
 paired["share_equal"] = paired.share_equal.mask(paired.model.isin(FORESTS))
 heads = {"replicates": "Replicates", "share_equal": "Equal estimates"}
-for column, head in {
-    "mean_bias": "Mean bias",
-    "median_bias": "Median bias",
-    "overall_rmse": "Overall RMSE",
-}.items():
-    heads |= {f"{column}_x1000_ours": head, f"{column}_x1000_r": f"{head} in R"}
+for column in ("mean_bias", "median_bias", "overall_rmse"):
+    heads |= {f"{column}_x1000_ours": heading(column), f"{column}_x1000_r": f"{heading(column)} in R"}
 show.table(
-    thesis.labelled(paired).rename(columns=heads),
+    labelled(paired, heads),
     "tab-radatz-paired",
     """Our estimators (and in brackets R 4.2.2) on the same replicates, times 1,000. This is a stored record at
     seed 1, because making it needs R.""",
@@ -158,11 +171,11 @@ readings = pd.concat({"Pooled": cells, "Median of medians": by_rows}, names=["Re
 medians = readings.query("scored and measure == 'bias' and statistic == 'median'")
 agree = medians.groupby(["Reading", "model"], sort=False).agrees.sum().reset_index()
 show.table(
-    thesis.labelled(agree),
+    labelled(agree),
     "tab-radatz-medians",
     f"Median biases that agree with print, of {len(medians) // 12} for each model. Both readings get the same margin.",
     columns="Model",
-    values="agrees",
+    values="Agrees",
 )
 
 # %% tags=["claims"] active="py"
@@ -199,15 +212,15 @@ if "iowa" in set(cells.dataset):
     )
     depths = trees.query("scored and measure == 'rmse'").astype({"printed": int})
     show.table(
-        thesis.labelled(depths[["truth", "statistic", "printed", "Settings", "ours", "mcse"]]).rename(
-            columns={"printed": "The thesis"}
+        labelled(
+            depths[["truth", "statistic", "printed", "Settings", "ours", "mcse"]], {"printed": "The thesis"}
         ),
         "tab-radatz-depth",
         "The row RMSE of Iowa's Adj Tree, times 1,000: the thesis's figure, and ours with three settings.",
         digits=1,
-        errors={"ours": "mcse"},
+        errors={"Ours": "MCSE"},
         columns="Settings",
-        values="ours",
+        values="Ours",
     )
 
 # %% tags=["claims"] active="py"
@@ -237,23 +250,26 @@ print(f"Strict: {scored.agrees.sum()} of {len(scored)}. With the recovered readi
 
 # %% tags=["setup"]
 either = scored.assign(after=after.ours, remains=~after.agrees).query("not agrees or remains")
-heads = {
-    "ours": "Ours",
-    "after": "Recovered",
-    "printed": "Printed",
-    "allowed": "Margin",
-    "remains": "remains",
-}
+columns = [
+    "dataset",
+    "truth",
+    "model",
+    "statistic",
+    "measure",
+    "ours",
+    "after",
+    "printed",
+    "allowed",
+    "remains",
+]
 either = either.sort_values("remains", ascending=False, kind="stable").astype({"printed": int})
 show.table(
-    thesis.labelled(either[["dataset", "truth", "model", "statistic", "measure", *heads]]).rename(
-        columns=heads
-    ),
+    labelled(either[columns], {"after": "Recovered", "allowed": "Margin"}),
     "tab-radatz-disagreements",
     """Every scored number that fails the rule, strictly or with the recovered readings, times 1,000. Those in bold
     fail with the recovered readings.""",
     digits=1,
-    bold={"Recovered": "remains"},
+    bold={"Recovered": "Remains"},
     folded="Show the numbers",
 )
 
@@ -298,25 +314,25 @@ rankings = pd.concat(
 
 places = rankings.groupby(["table", "truth", "model"], sort=False)[["value", "printed"]].mean()
 show.table(
-    thesis.labelled(places.reset_index().assign(table=lambda rows: "Thesis's Table " + rows.table)),
+    labelled(places.reset_index().assign(table=lambda rows: "Thesis's Table " + rows.table)),
     "tab-radatz-real-places",
     """The four rankings averaged over the real data sets: ours, and in brackets what the printed cells imply. The first
     two columns are average ranks by bias and by RMSE, and the last two are average medians times 1,000.""",
     digits=1,
-    errors={"value": "printed"},
-    columns="table",
-    values="value",
+    errors={"Value": "Printed"},
+    columns="Table",
+    values="Value",
 )
 for number, (_, _, words) in TABLES.items():
     rows = rankings.loc[rankings.table == number, ["model", "truth", "dataset", "value", "printed"]]
     show.table(
-        thesis.labelled(rows),
+        labelled(rows),
         f"tab-radatz-table-{number.replace('.', '-')}",
         f"Our {words}, with those of the thesis's Table {number} in brackets.",
         digits="g" if TABLES[number][1] else 0,
-        errors={"value": "printed"},
+        errors={"Value": "Printed"},
         columns="Data set",
-        values="value",
+        values="Value",
         folded=f"The thesis's Table {number}, cell by cell",
     )
 
@@ -349,7 +365,7 @@ printed = thesis.published("thesis_bias_rmse").query(
 printed = printed.pivot(index="dataset", columns="model", values="value_x1000")[LOGISTIC + TREES + FORESTS]
 means = pd.DataFrame({"All nine": printed.mean(), "Without the census": printed.drop("census").mean()})
 show.table(
-    thesis.labelled(means.reset_index()),
+    labelled(means.reset_index()),
     "tab-radatz-printed-tree-truth",
     "The thesis's own median RMSEs under the TM, times 1,000, averaged over data sets.",
     digits=1,
@@ -380,15 +396,15 @@ under_tree = pd.concat(
     names=["RMSE", "Iowa's tree"],
 )
 show.table(
-    thesis.labelled(under_tree.reset_index()),
+    labelled(under_tree.reset_index()),
     "tab-radatz-tree-truth",
     """RMSE under the TM, averaged over the real data sets, times 1,000, with Monte Carlo errors. Bold marks the
     lowest in a row, and any that tie with it.""",
     digits=1,
-    errors={"value": "mcse"},
-    bold={"value": "leads"},
+    errors={"Value": "MCSE"},
+    bold={"Value": "Leads"},
     columns="Model",
-    values="value",
+    values="Value",
 )
 
 # %% tags=["claims"] active="py"
@@ -455,7 +471,7 @@ split = parts.groupby(["truth", "model"], sort=False).agg(
     Values=("distinct_estimates", "median"),
 )
 show.table(
-    thesis.labelled(split.reset_index()),
+    labelled(split.reset_index()),
     "tab-radatz-spread",
     """Overall RMSE and the roots of its two parts, times 1,000, and the number of different estimates in a
     replicate. Each is a median over the real data sets, so the parts need not add up.""",
@@ -563,17 +579,16 @@ terms = {
     "lg_quadratic": "LG with all three",
 }
 show.table(
-    thesis.labelled(circle[["value", "mcse"]].rename(index=terms).reset_index()).rename(
-        columns={"value": "RMSE"}
-    ),
+    labelled(circle[["value", "mcse"]].rename(index=terms).reset_index(), {"value": "RMSE"}),
     "tab-radatz-circle",
     "Overall RMSE on the synthetic circle, with Monte Carlo errors.",
     digits=4,
-    errors={"RMSE": "mcse"},
+    errors={"RMSE": "MCSE"},
 )
 show.provenance(rings, "The circle's results")
 
 # %% tags=["claims"] active="py"
+from matplotlib.colors import BoundaryNorm
 from scipy.stats import binom
 
 from trueprob.studies import circle as shape
@@ -611,7 +626,7 @@ stability = winners.groupby(["dataset", "truth", "model"], sort=False).agg(
     Cost=("cost", "mean"),
 )
 show.table(
-    thesis.labelled(stability.reset_index()),
+    labelled(stability.reset_index()),
     "tab-radatz-stability",
     """The repeated searches: how many different settings won, how often the printed one did, the lowest and highest
     RMSE of a winner, and the mean excess of the winner's RMSE over the best in the grid.""",

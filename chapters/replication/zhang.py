@@ -29,7 +29,7 @@ import seaborn as sns
 
 from trueprob import simulate
 from trueprob.book import show
-from trueprob.report.pets import HEADINGS
+from trueprob.report.labels import heading, labelled
 from trueprob.report.style import new_figure
 from trueprob.studies import pets
 
@@ -105,7 +105,7 @@ kinds, families = (
     ["exact", "overlapping", "contradicting"],
     {"single": "single trees", "ensemble": "ensembles"},
 )
-grid = cells.assign(cell=cells["metric"].map(HEADINGS) + "\n" + cells["family"].map(families))
+grid = cells.assign(cell=cells["metric"].map(heading) + "\n" + cells["family"].map(families))
 grid = grid.pivot_table("agreement", "dataset", "cell", aggfunc="first", sort=False)
 figure, ax = new_figure(height=1 + 0.22 * len(sets))
 colours = {"cmap": ["#9ecae1", "#eff3f6", "#f0a060"], "vmin": 0, "vmax": 2, "cbar": False, "linewidths": 1}
@@ -166,9 +166,9 @@ def show_evidence(number: int) -> None:
         {
             "Data sets": claims["group"] + " (" + claims["sets"].astype(str) + ")",
             "Claim": (claims["favoured"] + " beats " + claims["rival"]).str.replace("BaggingPET", "Bag"),
-            "Measure": claims["metric"].map(HEADINGS),
+            "Measure": claims["metric"].map(heading),
         }
-    ).join(claims[["wins", "losses", "ties"]].rename(columns=HEADINGS))
+    ).join(labelled(claims[["wins", "losses", "ties"]]))
     leads = dict(zip(["Lead", "Paper's groups", "Recovered RDT"], evidence.values(), strict=True))
     for name, treated in leads.items():
         table[name], table[f"{name} holds"] = treated["lead"], treated["holds"]
@@ -320,12 +320,12 @@ show.table(
 
 compared = {"Default": "default", "All four alternatives": "all", "Recovered RDT": "minsplit"}
 disputed = pd.concat([by_reading[reading]["agreement"] for reading in compared.values()], axis=1)
-table = cells[["dataset", "metric", "family", "printed"]].replace({"metric": HEADINGS, "family": families})
+table = cells[["dataset", "metric", "family", "printed"]].replace({"family": families})
 table = table.assign(**{name: by_reading[reading]["ours"] for name, reading in compared.items()})
 table = table[(disputed == "contradicting").any(axis=1)].replace("BaggingPET", "Bag", regex=True)
 if len(table):
     show.table(
-        table.rename(columns=HEADINGS | {"family": "Among", "printed": "Paper"}),
+        labelled(table, {"family": "Among", "printed": "Paper"}),
         "tab-zhang-contradictions",
         "The winner cells that contradict the paper under any of three readings.",
     )

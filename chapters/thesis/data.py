@@ -22,12 +22,14 @@ datasets = None  # the thesis's nine; or some of them, such as "german,hmeq"
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from trueprob import load_dataset, simulate, true_probabilities
 from trueprob.book import show
 from trueprob.data import CATALOGUE
 from trueprob.estimators import CartTree, StepwiseLogistic
 from trueprob.report import thesis
+from trueprob.report.labels import labelled
 
 show.use_style()
 profiles = simulate("profiles", datasets=datasets)  # Stored summaries, so that no data file is needed.
@@ -59,7 +61,7 @@ theirs = (
 )
 differing = theirs.astype("Int64").where(theirs.ne(sizes).fillna(True)).add_suffix(", if printed otherwise")
 show.table(
-    thesis.labelled(sizes.join(differing).reset_index()),
+    labelled(sizes.join(differing).reset_index()),
     "tab-data-sizes",
     """The data sets before and after preparation. Where the thesis prints another count, it follows ours in
     brackets. Variables include the outcome.""",
@@ -131,17 +133,17 @@ truths.agg(["mean", "median", "std", "min", "max"]).T.round(4)
 # over the rows.
 
 # %% tags=["setup"]
+panels = {"col": "Data set", "col_wrap": 3, "height": 1.9, "aspect": 4 / 3}
 shares = bins.assign(percent=100 * bins.rows / bins.groupby(["dataset", "truth"]).rows.transform("sum"))
-figure, panels = thesis.dataset_panels(chosen)
-for name, ax in panels.items():
-    lgm, tm = (shares[shares.dataset == name].set_index("truth").percent[truth] for truth in ("lgm", "tm"))
+grid = sns.FacetGrid(labelled(shares), sharey=False, **panels)
+for ax, (_, own) in zip(grid.axes, grid.facet_data(), strict=True):
+    lgm, tm = (own.Percent[own.Truth == truth] for truth in ("LGM", "TM"))
     ax.stairs(lgm, np.linspace(0, 1, 41), fill=True, color="#b5c4d6", label="LGM")
     ax.stairs(tm, np.linspace(0, 1, 41), color="black", linewidth=0.9, label="TM")
-figure.legend(*ax.get_legend_handles_labels(), loc="outside upper right", ncols=2)
-figure.supxlabel("True probability", fontsize=10)
-figure.supylabel("Rows in the bin (%)", fontsize=10)
+grid.axes[0].legend()
+grid.set_titles("{col_name}").set_axis_labels("True probability", "Rows in the bin (%)").tight_layout()
 show.figure(
-    figure,
+    grid,
     "fig-data-truths",
     """The true probabilities under the logistic truth (LGM, filled) and the tree truth (TM, outline), in bins
     of 0.025. Each panel has its own vertical scale.""",
@@ -183,12 +185,12 @@ figures = thesis.truth_figures(profiles)
 heads = {"mean": "Mean", "median": "Median", "sd": "SD", "min": "Min", "max": "Max"}
 both = figures.set_index(["dataset", "truth", "statistic"]).rename(columns=str.capitalize, index=heads)
 show.table(
-    thesis.labelled(both.rename_axis(columns="Source").stack().reset_index(name="value")),
+    labelled(both.rename_axis(columns="Source").stack().reset_index(name="value")),
     "tab-data-truths",
     "Our true probabilities beside the figures printed in section 3.2 of the thesis.",
     digits=4,
     columns="Statistic",
-    values="value",
+    values="Value",
     folded="Show the figures",
 )
 
@@ -209,7 +211,7 @@ if not counts.empty:  # A rerun may have none of the three.
         columns={"low": "From", "rows": "Printed", "percent": "Printed (%)"}
     )
     show.table(
-        thesis.labelled(counts[["dataset", "truth", "From", "Ours", "Printed", "Ours (%)", "Printed (%)"]]),
+        labelled(counts[["dataset", "truth", "From", "Ours", "Printed", "Ours (%)", "Printed (%)"]]),
         "tab-data-counts",
         "Rows in bins of the true probability 0.05 wide: ours, and those in the text of the thesis's section 3.2.",
         digits={"From": 2, "Ours (%)": 1, "Printed (%)": 1},
@@ -256,27 +258,23 @@ if not leaves.empty:  # The census's equation has no leaves.
         }
     )
     show.table(
-        thesis.labelled(trees.reset_index()),
+        labelled(trees.reset_index()),
         "tab-data-trees",
         "The fitted tree truths. Leaf sizes are in rows.",
         digits={"Median leaf": "g", "Rows in small leaves": ".0%", "Rows in pure leaves": ".0%"},
     )
-    figure, panels = thesis.dataset_panels(trees.index, sharey=True)
-    for name, ax in panels.items():
-        own = leaves[leaves.dataset == name]
-        mixed, pure = own[own.pure == 0], own[own.pure > 0]
-        ax.scatter(mixed.probability, mixed.rows, s=7, c="black", alpha=0.4, linewidths=0, label="Mixed leaf")
-        ax.scatter(pure.probability, pure.rows, s=16, c="#AA3377", marker="_", label="Pure leaf")
-        ax.set(yscale="log")
-    ax.yaxis.set_major_formatter("{x:,.0f}")
-    ax.minorticks_off()
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper right", ncols=2, markerscale=1.8)
-    figure.supxlabel("True probability of the leaf", fontsize=10)
-    figure.supylabel("Rows in the leaf (log scale)", fontsize=10)
+    points = labelled(leaves).assign(Leaf=np.where(leaves.pure > 0, "Pure", "Mixed"))
+    colours = {"Mixed": "black", "Pure": "#AA3377"}
+    grid = sns.FacetGrid(points, hue="Leaf", palette=colours, **panels).set(yscale="log")
+    grid.map(sns.scatterplot, "Probability", "Rows", s=8, alpha=0.45, linewidth=0)
+    grid.axes[0].legend(markerscale=1.8)
+    grid.axes[0].yaxis.set_major_formatter("{x:,.0f}")
+    grid.axes[0].minorticks_off()
+    grid.set_titles("{col_name}").set_axis_labels("True probability", "Rows in the leaf").tight_layout()
     show.figure(
-        figure,
+        grid,
         "fig-data-leaves",
-        "Every leaf of each tree truth, by its true probability and its size.",
+        "Every leaf of each tree truth, by its true probability and its size, on a logarithmic scale.",
         alt="For each data set, a scatter plot of the leaves' sizes against their true probabilities.",
     )
 

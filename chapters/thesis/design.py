@@ -29,6 +29,7 @@ from trueprob.data import CATALOGUE
 from trueprob.errors import require_known
 from trueprob.estimators import CartTree, Forest, Logistic, StepwiseLogistic
 from trueprob.report import thesis
+from trueprob.report.labels import heading, labelled
 from trueprob.report.style import model_colour, model_label, probability_axes
 
 show.use_style()
@@ -225,24 +226,18 @@ measures.loc[names, ["rmse", "bias"]].round(4)
 
 # %% tags=["setup"]
 summary = thesis.overview(study).query("truth == @truth")
-heads = {
-    "mean_bias": "Mean bias",
-    "median_bias": "Median bias",
-    "mean_rmse": "Mean row RMSE",
-    "median_rmse": "Median row RMSE",
-    "overall_rmse": "Overall RMSE",
-}
-mcse = {f"{column}_mcse": f"{head} MCSE" for column, head in heads.items()}
+columns = ["mean_bias", "median_bias", "mean_rmse", "median_rmse", "overall_rmse"]
+mcse = {f"{name}_mcse": f"{heading(name)} MCSE" for name in columns}
 show.table(
-    thesis.labelled(summary[["model", *heads, *mcse]]).rename(columns=heads | mcse),
+    labelled(summary[["model", *columns, *mcse]], mcse),
     "tab-design-measures",
     f"{scenario}: the measures over {replicates:,} replicates, times 1,000, with Monte Carlo errors.",
     digits=1,
-    errors=dict(zip(heads.values(), mcse.values(), strict=True)),
+    errors=dict(zip(map(heading, columns), mcse.values(), strict=True)),
 )
 
 # %% tags=["claims"] active="py"
-measured = summary.set_index("model")[list(heads)] / 1000
+measured = summary.set_index("model")[columns] / 1000
 constant = measured.loc["constant"]
 assert abs(constant.mean_bias) < 0.001 and measured.overall_rmse.idxmax() == "constant"
 assert constant.median_bias > 0.05 and np.median(p) < p.mean()

@@ -22,11 +22,15 @@ seed = 1
 # %% tags=["setup"]
 import numpy as np
 import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
 
 from trueprob import experiment, simulate, true_probabilities
 from trueprob.book import show
 from trueprob.estimators import Forest
 from trueprob.report import thesis
+from trueprob.report.labels import TRUTH_TITLES, heading, labelled
+from trueprob.report.style import legend_above, model_colour, new_figure, shade_rows
 
 # %%
 results = simulate("thesis", datasets=datasets, replicates=replicates, seed=seed)
@@ -37,9 +41,24 @@ show.provenance(results)
 # %% [markdown]
 # ## The median row
 
+
 # %% tags=["setup"]
+def contest(measure: str) -> Figure:
+    rows = labelled(summary.assign(rmse=summary[measure] / 1000))
+    figure, panels = new_figure(1, 2, height=1.3 + 0.36 * summary.dataset.nunique(), sharex=True, sharey=True)
+    look = {"palette": [*map(model_colour, summary.model.unique())], "markers": [*"oo^^ss"], "markersize": 4}
+    for ax, truth in zip(panels, ("lgm", "tm"), strict=True):
+        under = rows[summary.truth == truth]
+        sns.pointplot(under, x="RMSE", y="Data set", hue="Model", dodge=0.6, linestyle="", ax=ax, **look)
+        shade_rows(ax, under["Data set"].unique())
+        ax.set(title=TRUTH_TITLES[truth], xlabel=f"{heading(measure)} (lower is better)", ylabel="")
+        ax.get_legend().remove()
+    ax.set_xlim(left=0)
+    return legend_above(figure, 6, handletextpad=0)
+
+
 show.figure(
-    thesis.contest_figure(summary, "median_rmse"),
+    contest("median_rmse"),
     "fig-discussion-rmse",
     "The median over rows of each model's RMSE. Circles are logistic models, triangles trees, and squares forests.",
     alt="Dot plot of median RMSE by data set and model, with one panel for each truth.",
@@ -95,14 +114,14 @@ def show_ranking(measure: str, name: str, caption: str, *, ranks: bool) -> pd.Se
     """Show one of the four tables, and return its averages."""
     table = thesis.ranking(summary, measure, ranks=ranks)
     show.table(
-        thesis.labelled(table[["model", "truth", "average", "mcse", "dataset", "value", "leads"]]),
+        labelled(table[["model", "truth", "average", "mcse", "dataset", "value", "leads"]]),
         name,
         caption,
-        digits={"Average": 2 if ranks else 1, "value": "g" if ranks else 0},
-        errors={"Average": "mcse"},
-        bold={"value": "leads"},
+        digits={"Average": 2 if ranks else 1, "Value": "g" if ranks else 0},
+        errors={"Average": "MCSE"},
+        bold={"Value": "Leads"},
         columns="Data set",
-        values="value",
+        values="Value",
     )
     return table.groupby(["truth", "model"], sort=False).average.first()
 
@@ -166,7 +185,7 @@ rmse = real.pivot(index=["truth", "dataset"], columns="model", values="overall_r
 ratio = rmse.drop(columns="lg").div(rmse.lg, axis="index")
 spans = ratio.stack().groupby(["truth", "model"]).agg(Median="median", Lowest="min", Highest="max")
 show.table(
-    thesis.labelled(spans.reset_index().sort_values(["truth", "Median"])),
+    labelled(spans.reset_index().sort_values(["truth", "Median"])),
     "tab-discussion-ratios",
     "Overall RMSE as a multiple of LG's, over the data sets.",
     digits=2,
@@ -174,7 +193,7 @@ show.table(
 
 # %% tags=["setup"]
 show.figure(
-    thesis.contest_figure(summary, "overall_rmse"),
+    contest("overall_rmse"),
     "fig-discussion-overall",
     "Each model's overall RMSE.",
     alt="Dot plot of overall RMSE by data set and model, with one panel for each truth.",

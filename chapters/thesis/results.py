@@ -25,6 +25,7 @@ from trueprob.book import show
 from trueprob.data import CATALOGUE, THESIS_DATASETS
 from trueprob.errors import require_known
 from trueprob.report import thesis
+from trueprob.report.labels import labelled
 
 require_known("data set", dataset, [*THESIS_DATASETS, "census_nhis"])
 title = CATALOGUE[dataset].title
@@ -53,13 +54,13 @@ show.glue(title=title, event=event[0].lower() + event[1:], errors_a_row=incident
 results = experiment(dataset, truths=["lgm", "tm"], models=models, replicates=replicates, seed=seed)
 rmse = results.summary().query("measure == 'rmse'")
 show.table(
-    thesis.labelled(rmse[["truth", "model", "value", "mcse"]]),
+    labelled(rmse[["truth", "model", "value", "mcse"]]),
     f"tab-{dataset}-overall",
     f"{title}: overall RMSE, with Monte Carlo errors.",
     digits=4,
-    errors={"value": "mcse"},
+    errors={"Value": "MCSE"},
     columns="Truth",
-    values="value",
+    values="Value",
 )
 
 # %% tags=["claims"] active="py"
@@ -316,18 +317,20 @@ constant = summary.query("model == 'constant'").set_index("truth").median_rmse /
 show.figure(
     thesis.errors_figure(thesis.error_boxes(six), constant),
     f"fig-{dataset}-errors",
-    f"{title}: the distribution of errors (top) and of the rows' RMSE (bottom). Dotted lines reach the extremes.",
+    f"""{title}: the distribution of errors (top) and of the rows' RMSE (bottom). Dotted lines lead to the
+    extremes, which may lie off the scale and are in the table below.""",
     alt="Box plots of bias and of RMSE for the six models, under the logistic truth and under the tree truth.",
 )
 cells = thesis.bias_rmse_table(study).sort_values(["measure", "truth"], kind="stable")
+heads = {"value_x1000": "Value x1000", "mcse_x1000": "MCSE x1000"}
 show.table(
-    thesis.labelled(cells[["measure", "truth", "statistic", "model", "value_x1000", "mcse_x1000"]]),
+    labelled(cells[["measure", "truth", "statistic", "model", *heads]], heads),
     f"tab-{dataset}-errors",
     f"{title}: bias and row RMSE times 1,000, with Monte Carlo errors. The constant is our addition.",
     digits=1,
-    errors={"value_x1000": "mcse_x1000"},
+    errors={"Value x1000": "MCSE x1000"},
     columns="Model",
-    values="value_x1000",
+    values="Value x1000",
 )
 
 # %% [markdown]
@@ -341,7 +344,7 @@ show.table(
 heads = {"setting_printed": "Printed", "setting": "Ours", "auc_printed": "AUC, printed", "auc": "AUC, ours"}
 first = thesis.search_winners(searches).query("draw == 1")
 show.table(
-    thesis.labelled(first[["model", "truth", *heads]]).rename(columns=heads),
+    labelled(first[["model", "truth", *heads]], heads),
     f"tab-{dataset}-settings",
     f"""{title}: the printed settings and the winners of our first search, with the validation AUC of both on
     our draw. A tree's are `minsplit`, `maxdepth` and `cp`; a forest's are `ntree`, `nodesize` and `mtry`.""",
@@ -364,7 +367,7 @@ heads = {
 }
 logistic = incidents[incidents.model.isin(["lg", "lg_step"])]
 show.table(
-    thesis.labelled(logistic[["model", "truth", *heads]]).rename(columns=heads),
+    labelled(logistic[["model", "truth", *heads]], heads),
     f"tab-{dataset}-incidents",
     f"{title}: incidents in {replicates:,} replicates. The last two columns are the same for all six models.",
 )

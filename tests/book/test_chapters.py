@@ -7,8 +7,8 @@ import sys
 import jupytext
 import pytest
 
-from trueprob.book.contents import chapters, page_of, pages, table_of_contents, tags
-from trueprob.book.execution import execute
+from trueprob.book.contents import chapters, page_of, pages, tags
+from trueprob.book.execution import execute, open_kernel
 from trueprob.errors import InputError
 from trueprob.paths import project_path
 from trueprob.runs.store import STORE_VARIABLE, committed_store
@@ -31,9 +31,7 @@ def test_a_chapter_names_its_kernel_and_tags_its_parameters(name):
 
 
 def test_a_template_has_a_page_for_each_data_set():
-    datasets = [
-        page.parameters["dataset"] for page in pages(table_of_contents()) if page.chapter.name == "results"
-    ]
+    datasets = [page.parameters["dataset"] for page in pages() if page.chapter.name == "results"]
     assert len(set(datasets)) == 9
     assert page_of("results", {"dataset": "census_nhis"}).location == "thesis/results/census_nhis"
 
@@ -63,8 +61,11 @@ def test_a_chapter_recomputes_with_its_own_interpreter_and_keeps_its_links(comma
 
 
 def test_bad_input_inside_a_chapter_comes_out_as_such():
-    with pytest.raises(InputError, match="replicates must be a whole number of at least 1"):
-        execute(page_of("discussion", {"replicates": 0}))
+    with (
+        pytest.raises(InputError, match="replicates must be a whole number of at least 1"),
+        open_kernel() as kernel,
+    ):
+        execute(page_of("discussion", {"replicates": 0}), kernel)
 
 
 def test_a_chapter_runs_under_plain_papermill_with_a_list_given_as_text(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from trueprob import benchmark
-from trueprob.book.contents import locations, pages, table_of_contents
+from trueprob.book.contents import locations, pages
 from trueprob.book.pages import write_stand_in
 from trueprob.book.printing import find_browser, joined_pages, page_numbers, print_book
 from trueprob.data import CATALOGUE
@@ -25,8 +25,8 @@ from trueprob.report.exhibits import exhibits
 pytestmark = pytest.mark.site
 
 BOOK = output_path("book")
-PAGES = [f"{location}.html" for location in locations(table_of_contents())]
-CHAPTERS = {f"{page.location}.html": page for page in pages(table_of_contents())}
+PAGES = [f"{location}.html" for location in locations()]
+CHAPTERS = {f"{page.location}.html": page for page in pages()}
 PHONE = {"width": 390, "height": 800}
 # Unfilled templates, unread MyST, unread TeX, and numbers that are none.
 LEFTOVERS = re.compile(r"\{[a-z_:.]+\}|```|\*\*|\\[a-z]{3,}|np\.float|\bnan\b|\bTODO\b")

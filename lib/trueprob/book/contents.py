@@ -91,7 +91,7 @@ class Page:
     @property
     def is_default_run(self) -> bool:
         """Whether this is the run that the author wrote about: the book's parameters on the committed store."""
-        listed = {page.location: page.parameters for page in pages(table_of_contents())}
+        listed = {page.location: page.parameters for page in pages()}
         described = {**self.chapter.defaults, **listed.get(self.location, {})}
         return self.values == described and open_workspace().reference == committed_store()
 
@@ -107,21 +107,27 @@ class Page:
 
 def chapters() -> dict[str, Chapter]:
     """Every chapter by name, in the book's order."""
-    return {page.chapter.name: page.chapter for page in pages(table_of_contents())}
+    return {page.chapter.name: page.chapter for page in pages()}
 
 
 def table_of_contents() -> dict[str, Any]:
     return yaml.safe_load(project_path("_toc.yml").read_text(encoding="utf-8"))
 
 
-def locations(toc: dict[str, Any]) -> list[str]:
+def configuration() -> dict[str, Any]:
+    return yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8"))
+
+
+def locations() -> list[str]:
+    """Of every page, in the book's order."""
+    toc = table_of_contents()
     return [toc["root"], *(entry["file"] for entry, _ in entries(toc))]
 
 
-def pages(toc: dict[str, Any]) -> list[Page]:
+def pages() -> list[Page]:
     """The pages to execute. The entry `a/b/german` is the template `a/b.py` run on that data set."""
     found = []
-    for location in locations(toc):
+    for location in locations():
         place = project_path("chapters", location)
         if place.with_suffix(".py").is_file():
             found.append(Page(location, Chapter(place.with_suffix(".py"))))
@@ -153,6 +159,6 @@ def page_of(name: str, parameters: Mapping[str, Any]) -> Page:
     defaults = chapter.defaults
     for parameter in parameters:
         require_known(f"{chapter.name} parameter", parameter, defaults)
-    is_template = chapter in known.values() and chapter.location not in locations(table_of_contents())
+    is_template = chapter in known.values() and chapter.location not in locations()
     dataset = parameters.get("dataset", defaults.get("dataset"))
     return Page(f"{chapter.location}/{dataset}" if is_template else chapter.location, chapter, parameters)

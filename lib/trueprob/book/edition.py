@@ -4,8 +4,7 @@ import subprocess
 from functools import cache
 from importlib.metadata import version
 
-import yaml
-
+from trueprob.book.contents import configuration
 from trueprob.paths import project_path
 
 
@@ -28,7 +27,7 @@ def edition() -> str:
 
 
 def bibtex() -> str:
-    config = yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8"))
+    config = configuration()
     fields = {
         "author": "{The trueprob authors}",
         "title": f"{config['title']} {{A}} replication of {{Radatz}} (2022) and {{Zhang}} et al. (2006)",

@@ -63,11 +63,8 @@ def open_kernel() -> Iterator[Kernel]:
                 run_sync(kernel.shutdown_kernel)(now=True)
 
 
-def execute(page: Page, kernel: Kernel | None = None) -> NotebookNode:
+def execute(page: Page, kernel: Kernel) -> NotebookNode:
     """The executed notebook, numbers pasted. Bad input in it is raised as such, and a warning fails it."""
-    if kernel is None:
-        with open_kernel() as kernel:
-            return execute(page, kernel)
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     source = cells_to_run(page)
     source.cells.append(new_code_cell(_END_OF_PAGE))

@@ -90,11 +90,9 @@ def index_prose_only(app: Any) -> None:
     app.builder.index_page = index_without_folded_code
 
 
-def name_the_edition(_app: Sphinx, config: Any) -> None:
+def complete_configuration(_app: Sphinx, config: Any) -> None:
+    """With what `_config.yml` cannot know: the commit, and where Plotly is installed."""
     config.html_theme_options["extra_footer"] = f"<p>trueprob, {edition()}</p>"
-
-
-def offer_plotly(_app: Sphinx, config: Any) -> None:
     config.html_static_path.append(str(files("plotly") / "package_data" / PLOTLY))
 
 
@@ -106,8 +104,7 @@ def load_plotly(app: Sphinx, _page: str, _template: str, context: dict[str, Any]
 
 def setup(app: Sphinx) -> dict[str, bool]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
-    app.connect("config-inited", name_the_edition)
-    app.connect("config-inited", offer_plotly, priority=900)
+    app.connect("config-inited", complete_configuration, priority=900)
     app.connect("html-page-context", load_plotly)
     app.connect("builder-inited", index_prose_only)
     app.connect("env-get-updated", hyphenate_numbers, priority=900)

@@ -1,8 +1,9 @@
 """Where a page's numbers come from: the store or this run, with the replicates and seed behind each."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
+
+import pandas as pd
 
 from trueprob.data import CATALOGUE
 from trueprob.report.style import model_label
@@ -21,33 +22,27 @@ _FIELDS: dict[str, Callable[[str], str]] = {
 
 def origins(results: Sequence[Result], what: str, *, random: bool) -> str:
     """One sentence if all results came about alike, and otherwise a list that says which are which."""
-    groups: dict[str, list[Result]] = {}
-    for result in results:
-        basis = f": {counted(result.replicates, 'replicate')}, seed {result.key.seed}"
-        source = _SOURCES[result.computed_now] + (basis if random else "; nothing in them is random")
-        groups.setdefault(source, []).append(result)
-    if len(groups) == 1:
-        return f"{what} were {next(iter(groups))}."
+    sources = pd.Series([_source(result, random) for result in results])
+    if sources.nunique() == 1:
+        return f"{what} were {sources[0]}."
+
+    def ambiguous(names: pd.Series) -> int:
+        return (sources.groupby(names).transform("nunique") > 1).sum()
+
     choices = [fields for size in range(len(_FIELDS)) for fields in combinations(_FIELDS, size + 1)]
-    fields = min(choices, key=lambda fields: _shared(list(groups.values()), fields))
-    names = {source: _names(group, fields) for source, group in groups.items()}
-    *listed, longest = sorted(names, key=lambda source: len(names[source]))
-    if len(names[longest]) > 3 and not _shared(list(groups.values()), fields):
-        names[longest] = ["all others"]
-    lines = [f"- For {listing(names[source])}, {source}." for source in (*listed, longest)]
+    names = min((pd.Series([_name(one, fields) for one in results]) for fields in choices), key=ambiguous)
+    groups = dict(sorted(names.groupby(sources, sort=False).unique().items(), key=lambda pair: len(pair[1])))
+    if len(groups[longest := list(groups)[-1]]) > 3 and not ambiguous(names):
+        groups[longest] = ["all others"]
+    lines = [f"- For {listing(group)}, {source}." for source, group in groups.items()]
     return "\n".join([f"{what} come from runs that differ.", "", *lines])
 
 
-def _names(group: Sequence[Result], fields: Sequence[str]) -> list[str]:
-    def name(result: Result) -> str:
-        values = {field: value for field in fields if (value := getattr(result.key, field))}
-        subject = [] if "model" in values else ["results"]
-        return " ".join(subject + [_FIELDS[field](value) for field, value in values.items()])
-
-    return list(dict.fromkeys(map(name, group)))
+def _source(result: Result, random: bool) -> str:
+    basis = f": {counted(result.replicates, 'replicate')}, seed {result.key.seed}"
+    return _SOURCES[result.computed_now] + (basis if random else "; nothing in them is random")
 
 
-def _shared(groups: Sequence[Sequence[Result]], fields: Sequence[str]) -> int:
-    """How many results these fields cannot place in one group."""
-    homes = Counter(name for group in groups for name in _names(group, fields))
-    return sum(homes[_names([result], fields)[0]] > 1 for group in groups for result in group)
+def _name(result: Result, fields: Sequence[str]) -> str:
+    words = {field: _FIELDS[field](value) for field in fields if (value := getattr(result.key, field))}
+    return " ".join(words.values() if "model" in words else ["results", *words.values()])

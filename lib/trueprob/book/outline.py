@@ -1,16 +1,16 @@
 """Each page's title and labels, read from its source without running it."""
 
-import ast
 import re
 from functools import cache
 from typing import NamedTuple
 
-from trueprob.book.contents import locations, pages, table_of_contents
+from trueprob.book.contents import locations, pages
 from trueprob.data import CATALOGUE
 from trueprob.paths import project_path
 from trueprob.report.exhibits import exhibits
 
 _SECTION = re.compile(r"^\((?P<label>[\w-]+)\)=\s+(?:#+ (?P<heading>.+))?", re.MULTILINE)
+_SPELT_OUT = re.compile(r'"((?:tab|fig)-[\w-]+)",')
 
 
 class Outline(NamedTuple):
@@ -23,11 +23,10 @@ class Outline(NamedTuple):
 @cache
 def outlines() -> dict[str, Outline]:
     """By location, for every page of the book."""
-    toc = table_of_contents()
-    executed = {page.location: page for page in pages(toc)}
+    executed = {page.location: page for page in pages()}
     rebuilt = exhibits()
     found = {}
-    for location in locations(toc):
+    for location in locations():
         page = executed.get(location)
         if page is None:
             path = re.sub("^chapters/manual/", "docs/", f"chapters/{location}.md")
@@ -39,15 +38,8 @@ def outlines() -> dict[str, Outline]:
             found[location] = Outline(CATALOGUE[dataset].title, dict.fromkeys(shown, ""))
         else:
             prose = "\n".join(line[2:] for line in source.splitlines() if line.startswith("#"))
-            found[location] = _outline(prose, [*shown, *_shown_names(source)])
+            found[location] = _outline(prose, [*shown, *_SPELT_OUT.findall(source)])
     return found
-
-
-def _shown_names(source: str) -> list[str]:
-    """Of the tables and figures whose names are spelt out."""
-    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
-    names = [call.args[1:2] for call in calls if ast.unparse(call.func) in ("show.table", "show.figure")]
-    return [str(name.value) for given in names for name in given if isinstance(name, ast.Constant)]
 
 
 def _outline(prose: str, shown: list[str]) -> Outline:

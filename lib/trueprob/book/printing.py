@@ -9,14 +9,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import jinja2
-import yaml
 from bs4 import BeautifulSoup, Tag
 from pypdf import PdfReader
 
-from trueprob.book.contents import entries, table_of_contents
+from trueprob.book.contents import configuration, entries, table_of_contents
 from trueprob.book.edition import edition
 from trueprob.errors import BuildFailed, InputError
-from trueprob.paths import project_path
 from trueprob.runs.files import folder_for_sockets, replacing, scratch_folder
 
 BROWSER_VARIABLE = "TRUEPROB_BROWSER"
@@ -88,7 +86,7 @@ def joined_pages(book: Path, numbers: Mapping[str, int]) -> str:
     articles = {page: _article(book.resolve(), page) for pages in parts.values() for page in pages}
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     return templates.get_template("printing.html").render(
-        config=yaml.safe_load(project_path("_config.yml").read_text(encoding="utf-8")),
+        config=configuration(),
         edition=edition(),
         code_colours=(book.resolve() / "_static" / "pygments.css").as_uri(),
         parts=parts,

@@ -4,7 +4,6 @@ In Jupyter these are ordinary outputs. Their metadata lets the book number, capt
 """
 
 import base64
-import html
 import io
 import json
 import textwrap
@@ -17,6 +16,7 @@ import myst_nb
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from jinja2.utils import htmlsafe_json_dumps
 
 from trueprob.book import tables
 from trueprob.book.origins import origins
@@ -47,12 +47,8 @@ def figure(drawing: Any, name: str, caption: str, *, alt: str) -> None:
     `name` is its book-wide label, and `alt` describes it to those who cannot see it.
     """
     whole, image = drawing.figure, io.BytesIO()
-    whole.savefig(
-        image,
-        format="png",
-        dpi=DOTS_PER_INCH,
-        bbox_inches=None if whole.get_constrained_layout() else "tight",
-    )
+    margins = None if whole.get_constrained_layout() else "tight"
+    whole.savefig(image, format="png", dpi=DOTS_PER_INCH, bbox_inches=margins)
     plt.close(whole)
     png, alt = base64.b64encode(image.getvalue()).decode(), _one_line(alt)
     width = round(100 * whole.get_figwidth())
@@ -71,10 +67,7 @@ def explorer(frame: pd.DataFrame, colours: Mapping[str, str], axis: str) -> None
     A row has a `label`, a `group` among `colours`, a `value`, and its `low` and `high`. Each other column is a menu.
     """
     rows = json.loads(frame.to_json(orient="split", index=False, double_precision=4))
-    described = html.escape(
-        json.dumps(rows | {"colours": colours, "axis": axis}, separators=(",", ":")), False
-    )
-    described = described.replace("'", "&#39;")
+    described = htmlsafe_json_dumps(rows | {"colours": colours, "axis": axis}, separators=(",", ":"))
     about = {"kind": "explorer", "html": f"<div class=\"explorer\" data-figure='{described}'></div>"}
     display(
         {"text/markdown": "*The book's page has an interactive figure here.*"},

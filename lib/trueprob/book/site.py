@@ -31,23 +31,20 @@ _JUPYTER_BOOK = (
 
 def build_book(out: Path) -> Path:
     """Execute every page and build the book in `out`. Returns its front page."""
-    toc = table_of_contents()
     with _stage(out) as stage:
-        _write_pages(pages(toc), stage)
-        _publish(stage, toc, out)
+        _write_pages(pages(), stage)
+        _publish(stage, table_of_contents(), out)
     return out / "index.html"
 
 
 def build_chapter(page: Page, out: Path) -> Path:
     """Execute one chapter and render it in `out`, among stand-ins for the other pages. Returns its page."""
-    toc = table_of_contents()
-    others = [other for other in pages(toc) if other.location != page.location]
+    others = [other for other in pages() if other.location != page.location]
     with _stage(out) as stage:
         _write_pages([page], stage)
         for other in others:
             write_stand_in(other, stage, _built_copy(other, out))
-        _give_a_place(page, toc)
-        _publish(stage, toc, out, spare=[out / f"{other.location}.html" for other in others])
+        _publish(stage, _contents_with(page), out, spare=[out / f"{other.location}.html" for other in others])
     return out / f"{page.location}.html"
 
 
@@ -121,18 +118,18 @@ def _publish(stage: Path, toc: dict[str, Any], out: Path, spare: Sequence[Path] 
             built.replace(target)
 
 
-def _give_a_place(page: Page, toc: dict[str, Any]) -> None:
-    """List a page that the book does not: a template's after its kind, and a reader's own at the end."""
-    if page.location in locations(toc):
-        return
+def _contents_with(page: Page) -> dict[str, Any]:
+    """A page that the book does not list goes after others of its template, and a reader's own at the end."""
+    toc, entry = table_of_contents(), {"file": page.location}
+    if page.location in locations():
+        return toc
     family = [item for item in entries(toc) if item[0]["file"].startswith(f"{page.chapter.location}/")]
     if family:
         last, siblings = family[-1]
-        siblings.insert(siblings.index(last) + 1, {"file": page.location})
+        siblings.insert(siblings.index(last) + 1, entry)
     else:
-        toc["parts"].append(
-            {"caption": "Your chapter", "numbered": True, "chapters": [{"file": page.location}]}
-        )
+        toc["parts"].append({"caption": "Your chapter", "numbered": True, "chapters": [entry]})
+    return toc
 
 
 def _built_copy(page: Page, out: Path) -> str | None:

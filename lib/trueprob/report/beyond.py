@@ -1,11 +1,11 @@
-"""The figures and tables that the chapters beyond the two studies share."""
+"""The figures that the chapters beyond the two studies share."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from trueprob.data import THESIS_DATASETS
+from trueprob.report.labels import TRUTH_TITLES, short_title
 from trueprob.report.style import (
     GREY,
     INK,
@@ -17,31 +17,6 @@ from trueprob.report.style import (
     plain_log_ticks,
     shade_rows,
 )
-from trueprob.report.thesis.summaries import short_title
-
-TRUTH_TITLES = {
-    "lgm": "Logistic truth (LGM)",
-    "tm": "Tree truth (TM)",
-    "smooth": "Smooth truth",
-    "immutable": "Immutable state",
-}
-_TRUTH_WORDS = {"lgm": "LGM", "tm": "TM", "smooth": "Smooth", "immutable": "Immutable"}
-_HEADINGS = {"dataset": "Data set", "mcse": "MCSE", "rmse": "RMSE"}
-
-
-def labelled(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with the book's names for its data sets, truths, models and columns."""
-    names = {
-        "dataset": lambda name: short_title(name) if name in THESIS_DATASETS else name,
-        "truth": lambda name: _TRUTH_WORDS.get(name, name),
-        "model": model_label,
-    }
-    named = frame.assign(
-        **{column: frame[column].map(name) for column, name in names.items() if column in frame}
-    )
-    return named.rename(
-        columns=lambda name: _HEADINGS.get(name, name[0].upper() + name[1:].replace("_", " "))
-    )
 
 
 def ratio_figure(ratios: pd.DataFrame, models: Sequence[str], baseline: str) -> Figure:

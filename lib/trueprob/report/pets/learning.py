@@ -6,24 +6,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from trueprob.report.labels import heading
 from trueprob.report.style import GREY, legend_above, model_colour, new_figure
 from trueprob.studies.pets.variants import ALGORITHMS, FAMILIES
 
 MARKERS = dict(zip(ALGORITHMS, "v^Dos", strict=True))
-HEADINGS = {
-    "auc": "AUC",
-    "mse": "MSE",
-    "error": "Error rate",
-    "distinct": "Distinct estimates",
-    "dataset": "Data set",
-    "metric": "Measure",
-    "margin": "±",
-    "within_bins": "Within bins",
-    "chance": "Chance level",
-    **{name: name.capitalize() for name in ("algorithm", "calibration", "refinement")},
-    **{name: name.capitalize() for name in ("wins", "losses", "ties", "lead")},
-}
-"""What a page calls the study's metrics and columns."""
 
 
 def curves_figure(panels: Mapping[str, pd.DataFrame], *, sharey: bool = False) -> Figure:
@@ -31,7 +18,7 @@ def curves_figure(panels: Mapping[str, pd.DataFrame], *, sharey: bool = False) -
     figure, grid = new_figure(1, len(panels), height=3.5, squeeze=False, sharey=sharey)
     for axes, (title, means) in zip(grid[0], panels.items(), strict=True):
         _draw(axes, means)
-        axes.set(title=title, xlabel="Training rows", ylabel=HEADINGS[means["metric"].iloc[0]])
+        axes.set(title=title, xlabel="Training rows", ylabel=heading(means["metric"].iloc[0]))
         if sharey:
             axes.label_outer()
     return legend_above(figure, len(ALGORITHMS))
@@ -46,7 +33,7 @@ def differences_figure(means: pd.DataFrame, differences: pd.DataFrame) -> Figure
         right.axhline(0, color=GREY, linewidth=0.8)
         _draw(right, differences[differences["metric"] == metric])
         # Placing the labels by hand lines them up, and is quicker than measuring the ticks.
-        for axes, label, offset in ((left, HEADINGS[metric], -0.15), (right, "Difference", -0.24)):
+        for axes, label, offset in ((left, heading(metric), -0.15), (right, "Difference", -0.24)):
             axes.set_ylabel(label)
             axes.yaxis.set_label_coords(offset, 0.5)
     for top, bottom, columns in zip(grid[0], grid[-1], (3, 1), strict=True):

@@ -25,7 +25,7 @@ def reliability_figure(bins: pd.DataFrame) -> Figure:
     )
     for upper, lower, (algorithm, own) in zip(*panels, algorithms, strict=True):
         totals, colour = own[BIN_TOTALS].to_numpy().T, model_colour(str(algorithm))
-        draw_reliability(upper, totals, colour, own["reuse"].iloc[0])
+        _draw_reliability(upper, totals, colour, own["reuse"].iloc[0])
         _draw_sharpness(lower, totals, colour, with_counts=is_wide)
         upper.set_title(algorithm, y=1)
     panels[0, 0].set_ylabel("Share of events")
@@ -38,7 +38,7 @@ def reliability_figure(bins: pd.DataFrame) -> Figure:
     return figure
 
 
-def draw_reliability(axes: Axes, totals: NDArray[np.float64], colour: str, reuse: float) -> None:
+def _draw_reliability(axes: Axes, totals: NDArray[np.float64], colour: str, reuse: float) -> None:
     """Each bin's share of events against its mean estimate, where a row counts `reuse` times."""
     rows, events, estimates, _ = totals[:, totals[0] > 0]
     # For as many independent rows as the reused ones are worth.

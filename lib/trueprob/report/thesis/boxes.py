@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -68,7 +67,10 @@ def estimates_figure(boxes: pd.DataFrame) -> Figure:
 
 
 def errors_figure(boxes: pd.DataFrame, constant: pd.Series) -> Figure:
-    """One data set's `error_boxes`, with a line at the `constant`'s median RMSE under each truth."""
+    """One data set's `error_boxes`, with a line at the `constant`'s median RMSE under each truth.
+
+    The axis of bias ends just beyond the whiskers, since a few extreme errors would squash the boxes.
+    """
     figure, axes = new_figure(2, 2, height=5.8, sharex=True, sharey="row")
     for (top, bottom), (truth, scenario) in zip(axes.T, boxes.groupby("truth"), strict=True):
         models = scenario.model.unique()
@@ -79,7 +81,10 @@ def errors_figure(boxes: pd.DataFrame, constant: pd.Series) -> Figure:
         bottom.axhline(constant[truth], color=INK, linestyle="--", linewidth=0.8, label="Constant, median")
         top.set_title(truth.upper())
         bottom.set_xticks(positions, map(model_label, models))
-    axes[0, 0].set_ylabel("Bias: estimate minus truth")
+    errors = boxes[boxes.measure == "bias"]
+    axes[0, 0].set(
+        ylabel="Bias: estimate minus truth", ylim=(1.15 * errors.low.min(), 1.15 * errors.high.max())
+    )
     axes[1, 0].set(ylabel="RMSE of a row", ylim=(0, None))
     figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower right")
     return figure
@@ -104,11 +109,7 @@ def _draw(ax: Axes, boxes: pd.DataFrame, positions: Any, widths: Any) -> None:
     ax.vlines(positions, boxes["min"], boxes["max"], colors=colours, linewidth=0.6, linestyle=(0, (1, 2)))
     ax.vlines(positions, boxes.low, boxes.high, colors=colours, linewidth=0.9)
     fills = [tuple(0.55 + 0.45 * np.array(to_rgba(colour))) for colour in colours]
-    left, right = positions - widths / 2, positions + widths / 2
-    corners = np.transpose(
-        [[left, boxes.q1], [right, boxes.q1], [right, boxes.q3], [left, boxes.q3]], (2, 0, 1)
-    )
-    shapes = PolyCollection(list(corners), facecolors=fills, edgecolors=colours, linewidths=0.7, zorder=3)
-    ax.add_collection(shapes)
+    heights = boxes.q3 - boxes.q1
+    ax.bar(positions, heights, widths, boxes.q1, color=fills, edgecolor=colours, linewidth=0.7, zorder=3)
     half = np.maximum(widths, 0.02) / 2
     ax.hlines(boxes["median"], positions - half, positions + half, colors=INK, linewidth=1.1, zorder=4)

@@ -5,12 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import BoundaryNorm, ListedColormap
-from matplotlib.figure import Figure
 
 from trueprob.data.published import printed_as, published
-from trueprob.report.style import INK, model_label, new_figure
-from trueprob.report.thesis.summaries import MEASURE_LABELS, is_real, short_title
+from trueprob.report.thesis.summaries import is_real
 from trueprob.runs import Result
 from trueprob.studies.thesis import CELL, THESIS, bias_rmse_table
 
@@ -18,8 +15,6 @@ ROUNDING = 0.5
 STANDARD_ERRORS = 3
 NEAR_ABSOLUTE, NEAR_RELATIVE = 3.0, 0.05
 CENTRES = ("mean", "median")
-_STEPS = (-30, -10, -3, -1, 1, 3, 10, 30)
-_SHADES = ("#2166AC", "#4393C3", "#92C5DE", "#D1E5F0", "#F7F7F7", "#FDDBC7", "#F4A582", "#D6604D", "#B2182B")
 
 
 def against_print(results: Sequence[Result], *, row_medians: bool = False) -> pd.DataFrame:
@@ -53,29 +48,3 @@ def with_adjusted_tree(results: Sequence[Result], trees: Sequence[Result]) -> li
         replace(one, arrays=stand_ins.get((one.key.dataset, one.key.truth, one.key.model), one.arrays))
         for one in results
     ]
-
-
-def difference_map(cells: pd.DataFrame) -> Figure:
-    """Every difference as one square: scenarios down, and models within statistics across."""
-    figure, axes = new_figure(2, 4, height=8.4, sharex=True, sharey=True)
-    norm = BoundaryNorm(_STEPS, len(_SHADES), extend="both")
-    for ax, ((measure, statistic), panel) in zip(
-        axes.flat, cells.groupby(["measure", "statistic"], sort=False), strict=True
-    ):
-        models = panel.model.unique()
-        grid = panel.difference.to_numpy().reshape(-1, len(models))
-        squares = ax.pcolormesh(
-            grid, cmap=ListedColormap(_SHADES), norm=norm, edgecolor="white", linewidth=0.5
-        )
-        rows, columns = np.nonzero((panel.scored & ~panel.agrees).to_numpy().reshape(grid.shape))
-        ax.scatter(columns + 0.5, rows + 0.5, marker="x", s=16, color=INK, linewidth=0.9)
-        scenarios = [
-            f"{short_title(row.dataset)}, {row.truth.upper()}" for row in panel[:: len(models)].itertuples()
-        ]
-        ax.set_xticks(np.arange(len(models)) + 0.5, map(model_label, models), rotation=90)
-        ax.set_yticks(np.arange(len(scenarios)) + 0.5, scenarios)
-        ax.set(title=f"{MEASURE_LABELS[measure]}, {statistic}", ylim=(len(scenarios), 0), frame_on=False)
-        ax.tick_params(length=0)
-    label = "Ours minus printed, times 1,000"
-    figure.colorbar(squares, ax=axes, location="top", shrink=0.7, aspect=35, label=label)
-    return figure

@@ -1,17 +1,13 @@
 """The data sets and their truths as frames, from the `profiles` study, which needs no data file."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from trueprob.data import CATALOGUE
 from trueprob.data.published import printed_as, published
-from trueprob.report.style import panel_grid
-from trueprob.report.thesis.summaries import short_title
 from trueprob.runs import Result
 from trueprob.studies.profiles import BIN_EDGES, distributions
 
@@ -65,18 +61,6 @@ def predictors(profiles: Sequence[Result]) -> pd.DataFrame:
         }
 
     return _gathered([one for one in profiles if one.key.truth == "lgm"], "variables", columns)
-
-
-def dataset_panels(datasets: Collection[str], **shared: bool) -> tuple[Figure, dict[str, Axes]]:
-    """A titled panel for each data set, with probability across."""
-    figure, grid = panel_grid(
-        len(datasets), 4 if len(datasets) == 8 else 3, margin=0.9, row_height=1.7, **shared
-    )
-    panels = dict(zip(datasets, grid, strict=True))
-    for name, ax in panels.items():
-        ax.set(title=short_title(name), xlim=(-0.04, 1.04), xticks=[0, 0.5, 1])
-        ax.locator_params(axis="y", nbins=4, integer=True)
-    return figure, panels
 
 
 def _gathered(

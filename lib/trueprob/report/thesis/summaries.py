@@ -7,11 +7,9 @@ import pandas as pd
 
 from trueprob.data import CATALOGUE
 from trueprob.measures.errors import STATISTICS, overall_rmse
-from trueprob.report.style import model_label
 from trueprob.runs import Result
 from trueprob.studies.thesis import replicate_scores
 
-MEASURE_LABELS = {"bias": "Bias", "rmse": "RMSE"}
 SCENARIO_MODEL = ["dataset", "truth", "model"]
 
 
@@ -29,31 +27,13 @@ def countable(summary: pd.DataFrame) -> pd.DataFrame:
     return summary[of_real] if of_real.any() else summary
 
 
-def short_title(dataset: str) -> str:
-    """For column heads and axes, where the catalogue's title is too long."""
-    title = {"hmeq": "HMEQ", "census_nhis": "Census NHIS"}.get(dataset, dataset.title())
-    return f"{title} (synthetic)" if CATALOGUE[dataset].synthetic else title
-
-
-def labelled(frame: pd.DataFrame) -> pd.DataFrame:
-    """With the book's names for data sets, truths, models and measures, under headings fit for a page."""
-    labels = {"dataset": short_title, "truth": str.upper, "model": model_label, "measure": MEASURE_LABELS}
-    named = frame.assign(
-        **{column: frame[column].map(labels[column]) for column in labels if column in frame}
-    )
-    heads = {column: column.capitalize() for column in ("truth", "model", "measure", "statistic", "average")}
-    return named.rename(columns=heads | {"dataset": "Data set"})
-
-
 def incidents(results: Sequence[Result]) -> pd.DataFrame:
     """For each result, how many fits did not converge or were separated, and how thinly rows were validated."""
+    counted = ["not_converged", "separated", "unseen_level_rows"]
     return pd.DataFrame(
-        names_of(result)
-        | replicate_scores(result)[["not_converged", "separated", "unseen_level_rows"]]
-        .sum()
-        .astype(int)
-        .to_dict()
-        | {
+        {
+            **names_of(result),
+            **replicate_scores(result)[counted].sum().astype(int),
             "rows_never_validated": result["rows_never_validated"].item(),
             "errors_a_row": int(np.median(result["row_count"])),
         }
@@ -78,7 +58,7 @@ def _overview_row(result: Result) -> dict[str, object]:
     scores = replicate_scores(result)
     overall, overall_error = overall_rmse(scores.rows.to_numpy(), scores.squared_error_sum.to_numpy())
     errors = {"overall_rmse": overall, "overall_rmse_mcse": overall_error, "spread": _spread(result)}
-    for measure in MEASURE_LABELS:
+    for measure in ("bias", "rmse"):
         for statistic in ("mean", "median"):
             position = STATISTICS.index(statistic)
             errors[f"{statistic}_{measure}"] = result[measure][position]
