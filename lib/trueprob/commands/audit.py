@@ -46,7 +46,9 @@ def _column(name: str, text: str, *, multiple: bool = False) -> Any:
 @click.option("--test-sheet", metavar="NAME", help="Of --test.  [default: the one with the target]")
 @click.option("--encoding", callback=known_encoding, metavar="NAME", help="Of text files.  [default: utf-8]")
 @click.option("--decimal", type=DECIMAL_MARK, help="The decimal mark, to settle numbers such as 1,234.")
-@whole_option("replicates", minimum=1, default=AUDIT_REPLICATES, show_default=True, help="Of five folds each.")
+@whole_option(
+    "replicates", minimum=1, default=AUDIT_REPLICATES, show_default=True, help="Of five folds each."
+)
 @seed_option
 @jobs_option
 def audit(file: Path, out: Path | None, **options: Any) -> None:
