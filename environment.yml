@@ -16,7 +16,7 @@ dependencies:
   - llvmlite>=0.50
   - markdown-it-py>=3
   - matplotlib-base>=3.10
-  - numba>=0.68
+  - numba>=0.68,<0.69
   - numpy>=2.2
   - openpyxl>=3.1
   - pandas>=3.0

@@ -588,7 +588,6 @@ show.table(
 show.provenance(rings, "The circle's results")
 
 # %% tags=["claims"] active="py"
-from matplotlib.colors import BoundaryNorm
 from scipy.stats import binom
 
 from trueprob.studies import circle as shape
