@@ -14,6 +14,8 @@ from trueprob.paths import project_path
 PATIENCE = 90
 """Seconds. Only a failing test waits this long."""
 
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))"
+
 
 @contextmanager
 def started(*arguments, before="", prefix=(), stdout=subprocess.PIPE, **variables):

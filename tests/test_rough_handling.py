@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from processes import descendants, ending, is_gone, started, wait_until
+from processes import FULL_DISK, descendants, ending, is_gone, started, wait_until
 from toys import Toy
 from trueprob.errors import BuildFailed, build_error
 from trueprob.runs import runner
@@ -31,7 +31,6 @@ from trueprob.runs.store import open_workspace
 def toy(store):
     obtain({Toy(pause=0.05): 4000}, open_workspace(store), jobs=2)
 """
-FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))"
 CHEAP = ("simulate", "thesis", "--dataset", "german", "--model", "constant", "--replicates", 2, "--jobs", 1)
 
 

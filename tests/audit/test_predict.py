@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from processes import FULL_DISK, ending, started
 from trueprob import audit
 from trueprob.auditing import predict, report
 from trueprob.errors import InputError
@@ -78,6 +79,28 @@ def test_differing_earlier_predictions_are_renamed(audited, edited, table, comma
     assert kept == {"predictions.csv": 7, "predictions-1.csv": 5, "predictions-2.csv": 6}
     for spared in (folder / "rows.csv", folder / "model.json", audited[0] / "train.csv"):
         assert "overwrite its input" in command("predict", folder, folder / "rows.csv", "--out", spared)[2]
+
+
+STOP_BEFORE_RENAMING = """
+sys.addaudithook(
+    lambda event, about: event == "os.rename" and "predictions" in str(about) and signal.raise_signal(signal.SIGTERM)
+)
+"""
+
+
+@pytest.mark.parametrize(
+    ("mishap", "expected", "words"),
+    [(FULL_DISK, 2, "make room"), (STOP_BEFORE_RENAMING, 143, "Interrupted.")],
+    ids=["full disk", "SIGTERM"],
+)
+def test_a_mishap_is_one_sentence_and_spares_earlier_predictions(audited, edited, mishap, expected, words):
+    folder = edited()
+    (folder / "predictions.csv").write_bytes(b"earlier")
+    with started("predict", folder, audited[0] / "new.csv", before=mishap) as process:
+        status, (line,) = ending(process)
+    assert status == expected and words in line
+    assert {path.name for path in folder.iterdir()} == {"model.json", "predictions.csv"}
+    assert (folder / "predictions.csv").read_bytes() == b"earlier"
 
 
 def test_a_moved_changed_or_absent_table_is_explained_and_data_mends_it(audited, edited, table, tmp_path):
