@@ -65,7 +65,9 @@ def test_net_benefit_is_that_of_dcurves():
 
 
 def test_the_two_net_benefits_differ_only_at_an_estimate_that_equals_the_threshold():
-    assert intervals.net_benefit(PLAIN, P, 0.2).value == pytest.approx(decisions.net_benefit(P, Y, 0.2))
+    untied = np.where(P == 0.2, 0.21, P)
+    expected = decisions.net_benefit(untied, Y, 0.2)
+    assert intervals.net_benefit(PLAIN, untied, 0.2).value == pytest.approx(expected)
     tied = np.full(len(Y), 0.2)
     assert intervals.net_benefit(PLAIN, tied, 0.2).value == pytest.approx((Y.mean() - 0.2) / 0.8)
     assert decisions.net_benefit(tied, Y, 0.2) == 0
