@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
-WITH_PEERS := $(BIN)/uv run --quiet --frozen --isolated --extra peers
+WITH_PEERS := $(BIN)/uv run --quiet --frozen --isolated --compile-bytecode --extra peers
 
 .PHONY: book test test-live test-site test-chapters test-install lint full-run readme-figure benchmark benchmark-studies environment
 
