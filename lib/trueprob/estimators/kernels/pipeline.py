@@ -6,11 +6,13 @@ as its `numpy.zeros`, are parts too.
 """
 
 import gc
+import operator
 from contextlib import ExitStack
+from functools import cache
 from typing import Any
 
 from llvmlite.binding import Linkage, parse_assembly
-from numba.core import typed_passes, untyped_passes
+from numba.core import typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
@@ -54,6 +56,27 @@ class _Library(JITCodeLibrary):
         self._final_module = parse_assembly("\n".join(variables))
 
 
+_find_call_type = types.Function.get_call_type
+
+
+@cache
+def _operator_type(function: Any, context: Any, kinds: tuple[Any, ...]) -> Any:
+    return _find_call_type(function, context, kinds, {})
+
+
+def _call_type(function: Any, context: Any, kinds: Any, named: Any) -> Any:
+    """Numba would work out the type of each `i + 1` anew, several times over."""
+    is_operator = getattr(function.typing_key, "__module__", None) == operator.add.__module__
+    if is_operator and not any(isinstance(kind, types.Array) for kind in kinds):
+        return _operator_type(function, context, tuple(kinds))
+    return _find_call_type(function, context, kinds, named)
+
+
+def _replace(until: ExitStack, owner: Any, name: str, value: Any) -> None:
+    until.callback(setattr, owner, name, getattr(owner, name))
+    setattr(owner, name, value)
+
+
 def pipeline(*attributes: str) -> type:
     """Numba's stages for a function that has these attributes in LLVM."""
 
@@ -70,10 +93,9 @@ def pipeline(*attributes: str) -> type:
 
     class Pipeline(CompilerBase):
         def compile_extra(self, function: Any) -> Any:
-            codegen = self.state.targetctx.codegen()
             with ExitStack() as afterwards:
-                afterwards.callback(setattr, codegen, "_library_class", codegen._library_class)
-                codegen._library_class = _Library
+                _replace(afterwards, self.state.targetctx.codegen(), "_library_class", _Library)
+                _replace(afterwards, types.Function, "get_call_type", _call_type)
                 if gc.isenabled():  # It would search the compiler's many small objects again and again.
                     afterwards.callback(gc.enable)
                     gc.disable()
