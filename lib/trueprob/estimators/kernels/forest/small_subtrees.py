@@ -12,6 +12,7 @@ from trueprob.estimators.kernels.forest.lanes import (
     as_bits,
     as_mask,
     filled,
+    gather,
     load,
     smallest,
     store,
@@ -53,10 +54,8 @@ def grow_small_subtree(table: Any, work: Any, batch: Any, bag: Bag, total: int, 
 
 @inlined
 def _fill_lanes(table: Any, work: Any, bag: Bag) -> None:
-    for lane in range(bag.size):
-        row = signed(bag.rows[lane])
-        for column in range(table.column_count):
-            work.lane_codes[column * LANES + lane] = column_codes(table, work, column)[row]
+    for column in range(table.column_count):
+        store(work.lane_codes, column * LANES, gather(column_codes(table, work, column), bag.rows))
 
 
 @inlined
@@ -119,6 +118,7 @@ def _split(table: Any, work: Any, column: int, cut: int, bag: Bag, members: int)
 @inlined
 def _levels(work: Any, column: int, members: int) -> int:
     levels = 0
-    for lane in range(LANES):
-        levels |= ((members >> lane) & 1) << (work.lane_codes[column * LANES + lane] & 63)
+    while members:
+        levels |= 1 << signed(work.lane_codes[column * LANES + lowest_bit(members)])
+        members &= members - 1
     return levels
