@@ -30,23 +30,25 @@ def mixed(rows: int) -> pd.DataFrame:
 
 
 def forest() -> pd.DataFrame:
-    return _table(Forest(50, random_state=0), continuous)
+    return _table(Forest(50, random_state=0), continuous, repeats=3)
 
 
 def stack() -> pd.DataFrame:
-    return _table(StackedProbability(random_state=0), mixed)
+    return _table(StackedProbability(random_state=0), mixed, repeats=1)
 
 
-def _table(model: object, synthetic: Callable[[int], pd.DataFrame]) -> pd.DataFrame:
-    rows = [in_new_process(_measure, model, synthetic, size) for size in SIZES]
+def _table(model: object, synthetic: Callable[[int], pd.DataFrame], repeats: int) -> pd.DataFrame:
+    rows = [in_new_process(_measure, model, synthetic, size, repeats) for size in SIZES]
     table = pd.DataFrame(rows, columns=["Rows", "Seconds", "The process's peak, MB"])
     return table.assign(**{"Relative time": table.Seconds / table.Seconds[0]})
 
 
-def _measure(model: object, synthetic: Callable[[int], pd.DataFrame], rows: int) -> tuple[int, float, int]:
+def _measure(
+    model: object, synthetic: Callable[[int], pd.DataFrame], rows: int, repeats: int
+) -> tuple[int, float, int]:
     table = synthetic(rows)
     test = table[: rows // 4].drop(columns="y")
     # These load the kernels: a large table has some of its own.
     fit_and_predict(Forest(1), table[["x0", "y"]], test[["x0"]], repeats=1)
     fit_and_predict(model, table[:300], test[:300], repeats=1)
-    return rows, fit_and_predict(model, table, test, repeats=1), peak_megabytes()
+    return rows, fit_and_predict(model, table, test, repeats), peak_megabytes()

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from trueprob.estimators.kernels.forest.pointers import advance, signed
+from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, load, positions, store_parted, where
+from trueprob.estimators.kernels.forest.pointers import advance, count_bits, signed
 from trueprob.estimators.kernels.jit import inlined, subroutine
 
 # What a node's key is asked for. Column draws count upwards, so a new purpose takes a negative number.
@@ -52,8 +53,13 @@ def draw_bootstrap(table: Any, work: Any, key: int) -> tuple[int, int]:
         counts[signed(picks[turn]) if table.bootstrap else turn] += 1
     size = total = 0
     for row in range(table.row_count):
-        tally = signed(counts[row] * table.single_draws[row])
-        work.rows[size], work.tallies[size] = row, tally  # The next row overwrites one that was not drawn.
-        size += tally > 0
-        total += tally
+        counts[row] *= table.single_draws[row]
+        total += signed(counts[row])
+    end = 2 * table.row_count + LANES  # Rows that were not drawn go to the padding.
+    for start in range(0, table.row_count, LANES):
+        rows, tallies = positions(picks) + start, load(counts, start)
+        drawn = (tallies > 0) & (rows <= table.row_count - 1)
+        store_parted(work.rows, size, end, where(drawn, rows, 0), as_bits(drawn))
+        store_parted(work.tallies, size, end, tallies, as_bits(drawn))
+        size += count_bits(as_bits(drawn))
     return size, total
