@@ -87,10 +87,6 @@ show.glue(hours=costs["CPU minutes in full"].sum() / 60, megabytes=measured.mega
 # result, which also pays for set-up that later ones share. A run can be interrupted and resumed, or
 # {doc}`sent to a cluster </manual/clusters>`.
 #
-# The rows for `beyond`, `logistic_curves` and `audit` were timed with earlier versions of our own models, and are
-# only a guide. The leaderboard and its three further studies were timed
-# {doc}`on another machine </manual/performance>`.
-#
 # (exhibits)=
 # ## Every table and figure of the two studies
 #
