@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from trueprob.estimators import Imputed, Logistic, StackedProbability, WithIntervals
 from trueprob.experiments.designs import Sample
-from trueprob.experiments.measuring import FLAGS, SUMS, Fit
+from trueprob.experiments.measuring import FLAGS, SUMS
 from trueprob.experiments.model import Model
 from trueprob.experiments.scenarios import Scenario
 from trueprob.studies.benchmark import sealed
+from trueprob.studies.benchmark.bands import BY_RISK
 from trueprob.studies.benchmark.study import BoardTrial
 from trueprob.studies.models import FEWEST_GAPS, MODELS
 from trueprob.studies.rivals.intervals import BootstrapLogistic, VennAbersStack, WaldLogistic
@@ -20,8 +19,6 @@ from trueprob.studies.study import Study
 SCORED_ROWS = 500
 TRUTHS_A_TABLE, BARTS_TRUTHS = {250: 6, 2500: 3}, {250: 3, 2500: 1}
 """By training size. Where fits are slow, the tables take turns at the six truths."""
-BANDS = (0.05, 0.2, 0.5)
-"""The risks at which one band ends and the next begins."""
 
 
 def _around_stack(stack_version: int) -> WithIntervals:
@@ -54,25 +51,11 @@ METHODS = {
 """The plain stack has no interval, and is the yardstick for their times."""
 
 
-def _in_band(risk: str, band: int, counted: str, fit: Fit) -> float:
-    """The number of `rows`, or of truths `held`, in one band of the `truth` or of the `estimate`."""
-    if fit.interval is None:
-        return np.nan
-    low, high = fit.interval.T
-    is_held = (low <= fit.truth) & (fit.truth <= high)
-    return float(np.sum((np.digitize(getattr(fit, risk), BANDS) == band) & (is_held | (counted == "rows"))))
-
-
 class IntervalTrial(BoardTrial):
     """Its scores include such counts as `held_estimate_0`: the truths held where the estimate is in band 0."""
 
     study = "intervals"
-    scores = (SUMS | FLAGS) | {
-        f"{counted}_{risk}_{band}": partial(_in_band, risk, band, counted)
-        for counted in ("rows", "held")
-        for risk in ("truth", "estimate")
-        for band in range(len(BANDS) + 1)
-    }
+    scores = SUMS | FLAGS | BY_RISK
 
     def cost(self, inputs: dict[str, Scenario]) -> float:
         columns = len(next(iter(inputs.values())).table.columns)

@@ -10,9 +10,11 @@ from scipy.special import expit
 from trueprob.errors import require_known
 from trueprob.estimators.encoding import encode
 from trueprob.experiments.designs import REDRAWN, Design, NestedSizes, Sample
+from trueprob.experiments.measuring import SCORES
 from trueprob.experiments.scenarios import OBSERVED, Scenario
 from trueprob.paths import project_path
 from trueprob.runs import Axis
+from trueprob.studies.benchmark.bands import BY_RISK
 from trueprob.studies.benchmark.entries import SEALED_ENTRANTS
 from trueprob.studies.benchmark.study import BoardTrial
 from trueprob.studies.models import find_model
@@ -64,6 +66,12 @@ class SealedTrial(BoardTrial):
     study = "sealed"
 
 
+class BandedTrial(SealedTrial):
+    """For a model with intervals. The study of intervals reads BART's from here, since its fits take an hour."""
+
+    scores = SCORES | BY_RISK
+
+
 def design(dataset: str, size: int) -> Design:
     settings = {"sha256": checksum(dataset), "truth_values": checksum("truths"), "sizes": [size]} | REDRAWN
     return EveryTruth(dataset, "", settings, partial(_scenarios, dataset), (SealedTrial.study, dataset))
@@ -72,7 +80,7 @@ def design(dataset: str, size: int) -> Design:
 def trials(dataset: str, models: Sequence[str], seed: int) -> list[SealedTrial]:
     """One for each size and model, so that a result is small enough to commit as it finishes."""
     return [
-        SealedTrial(design(dataset, size), name, find_model(name), seed)
+        (BandedTrial if name == "bart" else SealedTrial)(design(dataset, size), name, find_model(name), seed)
         for name in models
         for size in (*SIZES, LARGE_SIZE)
         if size in SIZES or (dataset in LARGE_TABLES and name not in TOO_DEAR_WHEN_LARGE)
