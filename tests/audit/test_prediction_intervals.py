@@ -12,17 +12,19 @@ from trueprob.auditing import predict
 from trueprob.auditing.portable.interval import SavedInterval, rounded
 from trueprob.auditing.portable.translation import translate, translate_interval
 from trueprob.auditing.recalibration import Recalibration
-from trueprob.auditing.uncertainty import uncertainty_of
 from trueprob.estimators import StackedProbability
 from trueprob.estimators.encoding import encode
 from trueprob.estimators.sampling import PLAIN
+from trueprob.estimators.uncertainty import Uncertainty
 
 ENDS = ["low", "high"]
 
 
 def test_the_saved_interval_is_that_of_the_estimators(clean):
     table, events = encode(clean.drop(columns="churn")), (clean.churn == "yes").to_numpy(np.int64)
-    uncertainty = uncertainty_of(StackedProbability(0).fit(table, events), table, events, PLAIN, 0)
+    uncertainty = Uncertainty(
+        StackedProbability(0).fit(table, events), table, events, PLAIN, np.random.RandomState(0)
+    )
     for with_stack in (True, False):
         text = json.dumps(translate_interval(uncertainty, with_stack=with_stack).to_json())
         model = None if with_stack else translate(uncertainty.stack)
@@ -36,9 +38,9 @@ def test_a_file_of_these_fields_gives_the_interval_worked_by_hand():
 
     blend = {"kind": "Sum", "constant": 0, "terms": [constant(0.25), constant(0.75)], "weights": [0.5, 0.5]}
     saved = {"stack": {"kind": "Chain", "steps": [blend]}, "refitted": 0, "refits": [constant(0.5)]}
-    # The angles are 30, 45 and 60 degrees, so the variance is (1 + 1.5) × (15 degrees)².
-    reach = 1.644854 * np.sqrt((2.5 * np.radians(15) ** 2 + 0.01) / 2)
-    found = SavedInterval.from_json(saved | {"mean_variance": 0.01}).ends(np.zeros((1, 1)), None)
+    # The angles are 30, 45 and 60 degrees, so luck and form are both (15 degrees)². An outcome deviates by 0.5.
+    reach = 1.644854 * np.sqrt((1 + 0.5) * np.radians(15) ** 2 + 1.5 * 0.02 * 0.5 + 0.01)
+    found = SavedInterval.from_json(saved | {"shared": [0.02, 0.01]}).ends(np.zeros((1, 1)), None)
     assert found[0] == pytest.approx(np.sin(np.pi / 4 + np.array([-reach, reach])) ** 2, abs=1e-6)
 
 

@@ -78,7 +78,7 @@ def test_around_the_stack_it_keeps_its_estimates_and_narrows_with_more_rows():
     few, many = (WithIntervals(StackedProbability(), random_state=3).fit(X[:n], y[:n]) for n in (125, 2000))
     alone = StackedProbability(random_state=3).fit(X[:125], y[:125])
     np.testing.assert_array_equal(few.predict_proba(X), alone.predict_proba(X))
-    assert width(many, X[:200]) < 0.6 * width(few, X[:200]) and few.predict_refits(X[:5]).shape == (5, 4)
+    assert width(many, X[:200]) < 0.6 * width(few, X[:200]) and few.predict_refits(X[:5]).shape == (5, 3)
 
 
 def test_a_pipeline_gets_the_frame_and_the_weights_as_they_were_given():

@@ -32,5 +32,5 @@ def test_the_venn_abers_pair_is_two_isotonic_regressions(score):
 def test_the_bands_of_risk_add_up_to_the_coverage():
     cells = Results(simulate("intervals", datasets="computing", models="wald")).per_replicate()
     for risk in ("truth", "estimate"):
-        assert (cells.filter(like=f"rows_{risk}").sum(axis=1) == 500).all()
-        np.testing.assert_allclose(cells.filter(like=f"held_{risk}").sum(axis=1) / 500, cells.coverage)
+        assert (cells.filter(like=f"rows_{risk}").sum(axis=1) == cells.rows).all()
+        np.testing.assert_allclose(cells.filter(like=f"held_{risk}").sum(axis=1) / cells.rows, cells.coverage)

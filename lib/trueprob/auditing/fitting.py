@@ -11,7 +11,6 @@ from trueprob.auditing import regression
 from trueprob.auditing.labels import LABELS
 from trueprob.auditing.model import SavedModel
 from trueprob.auditing.portable.translation import translate, translate_interval
-from trueprob.auditing.uncertainty import uncertainty_of
 from trueprob.data.own import NewRows, PreparedTable, Schema
 from trueprob.data.own.sheet import Sheet
 from trueprob.errors import InputError
@@ -20,6 +19,7 @@ from trueprob.estimators.encoding import Floats, Rows, encode
 from trueprob.estimators.handing_on import without_training_rows
 from trueprob.estimators.metadata import fit_with
 from trueprob.estimators.sampling import Sampling
+from trueprob.estimators.uncertainty import Uncertainty
 from trueprob.estimators.wrapper import readable_by
 from trueprob.experiments.classifiers import reads_frames, taking_gaps
 from trueprob.runs import model_seed
@@ -80,7 +80,7 @@ def fit_model(
     estimator = taking_gaps(candidate.build(settings, seed, len(rows)), encode(X))
     table = _readable(estimator, table_for(estimator, prepared.schema, prepared.observed.sheet, X).take(rows))
     with one_thread():
-        estimator = without_training_rows(fit_with(estimator, table, events, sampling))
+        estimator = fit_with(estimator, table, events, sampling)
         terms = (
             regression.describe(estimator, prepared.schema, table, events, sampling)
             if name == "logistic"
@@ -90,13 +90,13 @@ def fit_model(
         stack = (
             estimator if name == "stack" else fit_with(StackedProbability(seed), encoded, events, sampling)
         )
-        uncertainty = uncertainty_of(stack, encoded, events, sampling, seed)
+        uncertainty = Uncertainty(stack, encoded, events, sampling, np.random.RandomState(seed))
     return AuditedModel(
         **shared,
         steps=translate(estimator) if name in LABELS else None,
         interval=translate_interval(uncertainty, with_stack=name != "stack"),
         shift=0.0 if prevalence is None else float(logit(prevalence) - logit(sampling.mean(events))),
-        estimator=estimator,
+        estimator=without_training_rows(estimator),
         rows=len(rows),
         regression=terms,
     )

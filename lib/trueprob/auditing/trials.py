@@ -12,13 +12,13 @@ from trueprob.auditing.candidates import COMPARED
 from trueprob.auditing.labels import BASELINE, NEVER_ADVISED
 from trueprob.auditing.sampled import Sampled
 from trueprob.auditing.truths import TRUTH_LABELS, FittedTruth, fit_truth
-from trueprob.auditing.uncertainty import uncertainty_of
 from trueprob.auditing.validation import Validation
 from trueprob.data import CATALOGUE
 from trueprob.data.own.prepared import PreparedTable, prepare_catalogued
 from trueprob.errors import ModelFailed
 from trueprob.estimators.arcsine import reaching
 from trueprob.estimators.sampling import PLAIN
+from trueprob.estimators.uncertainty import Uncertainty
 from trueprob.experiments.designs import FOLDS, Design, Sample
 from trueprob.experiments.measuring import FLAGS, Fit
 from trueprob.experiments.scenarios import OBSERVED, Draw, Scenario
@@ -115,7 +115,9 @@ class TruthTrial(AuditTrial):
             return
         (outcome, training, held), seed = stack.draw, model_seed(self.seed, *self.design.stream, index)
         table, events = inputs.table.take(training), outcome[training]
-        uncertainty = uncertainty_of(stack.model, table, events, PLAIN, seed, TRUTH_REFITS)
+        uncertainty = Uncertainty(
+            stack.model, table, events, PLAIN, np.random.RandomState(seed), TRUTH_REFITS
+        )
         interval = uncertainty.interval(inputs.table.take(held), LEVEL)
         for one in attempts.values():
             yield replace(one, interval=reaching(interval, one.estimate)) if isinstance(one, Fit) else one

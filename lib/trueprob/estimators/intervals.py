@@ -16,11 +16,10 @@ from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
 from trueprob.estimators.metadata import fit_with
 from trueprob.estimators.sampling import PLAIN, Sampling
 from trueprob.estimators.stack import StackedProbability
-from trueprob.estimators.uncertainty import ADDITIVE, REFITS, Uncertainty, half_samples
+from trueprob.estimators.uncertainty import REFITS, Uncertainty, half_samples
 from trueprob.estimators.wrapper import Wrapper, estimate_with, fit_copy, readable_by, require_classifier
-from trueprob.threads import one_thread
 
-STACK_REFITS = 4
+STACK_REFITS = 3
 
 
 class WithIntervals(Wrapper):
@@ -28,7 +27,7 @@ class WithIntervals(Wrapper):
 
     No model can see its own bias, so the interval rests on a `StackedProbability`, which is fitted beside any
     other classifier. It is centred on the stack's estimate, and allows for how far the stack's five members
-    disagree and how far fits to half of the rows move. It is then stretched to hold the classifier's estimate:
+    disagree and how far other outcomes would move them. It is then stretched to hold the classifier's estimate:
     an estimate at one end of its interval is one that the other models doubt.
 
     The level is met on average over rows and tables, as measured under planted truths. It is guaranteed for
@@ -36,7 +35,8 @@ class WithIntervals(Wrapper):
 
     Args:
         estimator: A classifier with `predict_proba`.
-        refits: How often it is fitted again, to half of the rows. By default 4 for the stack, and otherwise 10.
+        refits: How often it is fitted again to half of the rows, for `predict_refits`. By default 3 for the
+            stack, and otherwise 10. The interval does not depend on it.
         random_state: Seeds the half-samples, the stack, and the classifier unless that has a seed.
 
     Attributes:
@@ -103,11 +103,9 @@ class WithIntervals(Wrapper):
             return fit_with(model, rows.take(half), events[half], sampling.take(half))
 
         self.estimator_ = fit_with(clone(template), rows, events, sampling)
+        stack = self.estimator_ if is_stack else fit_copy(StackedProbability(seed), table, events, sampling)
+        self._uncertainty = Uncertainty(stack, table, events, sampling, random)
         self.refits_ = [refit(half) for half in half_samples(len(events), sampling, count, random)]
-        if is_stack:
-            self._uncertainty = Uncertainty(self.estimator_, self.refits_, table, sampling, random)
-        else:
-            self._uncertainty = _from_a_new_stack(table, events, sampling, seed, random)
 
     def _training_rows(self, X: Any, y: Any) -> tuple[Encoded, Events]:
         """Another library's classifier gets a DataFrame as it is, since it may choose columns by their types."""
@@ -139,18 +137,6 @@ class WithIntervals(Wrapper):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = get_tags(self.estimator).input_tags.allow_nan
         return tags
-
-
-def _from_a_new_stack(
-    table: Encoded, events: Events, sampling: Sampling, seed: Any, random: np.random.RandomState
-) -> Uncertainty:
-    stack = fit_copy(StackedProbability(seed), table, events, sampling)
-    with one_thread():
-        refits = [
-            fit_copy(stack.members_[ADDITIVE], table.take(half), events[half], sampling.take(half))
-            for half in half_samples(len(events), sampling, REFITS, random)
-        ]
-    return Uncertainty(stack, refits, table, sampling, random)
 
 
 def _risks(rows: Any, fitted: Any) -> Floats:

@@ -1,12 +1,11 @@
 """What a training sample leaves unknown about each row's probability: its own luck, and the model's form."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
-from trueprob.estimators.arcsine import POOLED, normal_interval, row_variance
-from trueprob.estimators.encoding import Encoded, Floats, Rows
+from trueprob.estimators.arcsine import Shared, angle, normal_interval, outcome_deviation, row_variance
+from trueprob.estimators.encoding import Encoded, Events, Floats, Rows
 from trueprob.estimators.sampling import Sampling
 from trueprob.estimators.stack import StackedProbability
 from trueprob.estimators.wrapper import estimate_with
@@ -15,7 +14,7 @@ from trueprob.threads import one_thread
 REFITS = 10
 ADDITIVE = "splines"
 AVERAGED_ROWS = 300
-"""The mean variance is taken over so many training rows."""
+"""The sway is taken over so many training rows."""
 
 
 def half_samples(rows: int, sampling: Sampling, count: int, random: np.random.RandomState) -> Iterator[Rows]:
@@ -30,36 +29,38 @@ def half_samples(rows: int, sampling: Sampling, count: int, random: np.random.Ra
 
 
 class Uncertainty:
-    """Intervals about a fitted stack's estimates.
+    """Intervals about the estimates of a stack that was fitted to `table`.
 
-    `refits` are fits to half-samples of `table`: of the stack, or else of its additive member, which does almost
-    as well in a tenth of the time.
+    Only its additive member is refitted, and only in its coefficients. That is quick, and splines of their own
+    would store each half-sample's quantiles, which would tell which values share a row. The luck of the other
+    members shows in the sway: the distance between the training rows' estimates and their held-out ones.
     """
 
     def __init__(
         self,
         stack: StackedProbability,
-        refits: Sequence[Any],
         table: Encoded,
+        events: Events,
         sampling: Sampling,
         random: np.random.RandomState,
+        refits: int = REFITS,
     ) -> None:
-        self.stack, self.refits = stack, refits
+        self.stack, additive = stack, stack.members_[ADDITIVE]
         rows = random.permutation(len(table))[:AVERAGED_ROWS]
-        subjects = len(table) if sampling.groups is None else sampling.groups.max() + 1
-        # Fits may agree exactly, as on one class, but no risk is known better than the share of events.
-        least = 1 / (4 * subjects) / POOLED
-        self.mean_variance = max(sampling.take(rows).mean(self._spread(table.take(rows))[1]), least)
+        fitted, mean = estimate_with(stack, table.take(rows)), sampling.take(rows).mean
+        moved = mean(np.square(angle(fitted) - angle(stack.held_out_[rows])))
+        subjects = len(table) if sampling.groups is None else int(sampling.groups.max()) + 1
+        self.shared = Shared(moved and moved / mean(outcome_deviation(fitted)), 1 / subjects)
+        with one_thread():
+            halves = half_samples(len(table), sampling, refits, random)
+            self.refits = additive._refitted(table, events, sampling, halves) or [additive]
 
     def interval(self, table: Encoded, level: float) -> Floats:
         """Each row's low and high end."""
-        return normal_interval(*self._spread(table), self.mean_variance, level)
-
-    def _spread(self, table: Encoded) -> tuple[Floats, Floats]:
         with one_thread():
             members = {name: estimate_with(one, table) for name, one in self.stack.members_.items()}
             refits = np.array([estimate_with(one, table) for one in self.refits])
         estimates = np.array(list(members.values()))
         blend = self.stack._stretch(self.stack.weights_.to_numpy() @ estimates)
-        refitted = blend if isinstance(self.refits[0], StackedProbability) else members[ADDITIVE]
-        return blend, row_variance(blend, estimates, refitted, refits)
+        variance = row_variance(blend, estimates, members[ADDITIVE], refits, self.shared)
+        return normal_interval(blend, variance, level)

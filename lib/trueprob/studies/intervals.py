@@ -1,24 +1,20 @@
-"""How often each kind of 90% interval holds a row's true probability, on the sealed tables."""
+"""How often each kind of 90% interval holds a row's true probability, on the draws of the sealed test.
+
+BART and the plain stack meet the same draws there, so their results are read from that study.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from trueprob.estimators import Imputed, Logistic, StackedProbability, WithIntervals
-from trueprob.experiments.designs import Sample
-from trueprob.experiments.measuring import FLAGS, SUMS
+from trueprob.experiments.designs import REDRAWN, Design
 from trueprob.experiments.model import Model
-from trueprob.experiments.scenarios import Scenario
-from trueprob.studies.benchmark import sealed
-from trueprob.studies.benchmark.bands import BY_RISK
-from trueprob.studies.benchmark.study import BoardTrial
+from trueprob.experiments.scenarios import OBSERVED, Scenario
+from trueprob.studies.benchmark import scenarios, sealed
 from trueprob.studies.models import FEWEST_GAPS, MODELS
 from trueprob.studies.rivals.intervals import BootstrapLogistic, VennAbersStack, WaldLogistic
 from trueprob.studies.study import Study
-
-SCORED_ROWS = 500
-TRUTHS_A_TABLE, BARTS_TRUTHS = {250: 6, 2500: 3}, {250: 3, 2500: 1}
-"""By training size. Where fits are slow, the tables take turns at the six truths."""
 
 
 def _around_stack(stack_version: int) -> WithIntervals:
@@ -33,63 +29,55 @@ def _venn_abers(stack_version: int) -> VennAbersStack:
     return VennAbersStack()
 
 
-def _on_the_stack(build: Callable[..., object], cost: float, **settings: int) -> Model:
+def _on_the_stack(build: Callable[..., object], cost: float, version: int = 1, **settings: int) -> Model:
     stack = MODELS["stack"]
-    model = Model.fixed(build, cost=cost, stack_version=stack.version, **settings)
+    model = Model.fixed(build, cost=cost, version=version, stack_version=stack.version, **settings)
     return replace(model, libraries=stack.libraries)
 
 
 METHODS = {
-    "stack_intervals": _on_the_stack(_around_stack, 350),
-    "logistic_intervals": _on_the_stack(_around_logistic, 150, fewest_gaps=FEWEST_GAPS),
+    "stack_intervals": _on_the_stack(_around_stack, 300, version=2),
+    "logistic_intervals": _on_the_stack(_around_logistic, 150, version=2, fewest_gaps=FEWEST_GAPS),
     "wald": Model.fixed(WaldLogistic, cost=2, fewest_gaps=FEWEST_GAPS),
     "bootstrap": Model.fixed(BootstrapLogistic, cost=40, fewest_gaps=FEWEST_GAPS),
     "venn_abers": _on_the_stack(_venn_abers, 80),
-    "bart": MODELS["bart"],
-    "stack": MODELS["stack"],
 }
-"""The plain stack has no interval, and is the yardstick for their times."""
 
 
-class IntervalTrial(BoardTrial):
-    """Its scores include such counts as `held_estimate_0`: the truths held where the estimate is in band 0."""
-
+class IntervalTrial(sealed.BandedTrial):
     study = "intervals"
-    scores = SUMS | FLAGS | BY_RISK
-
-    def cost(self, inputs: dict[str, Scenario]) -> float:
-        columns = len(next(iter(inputs.values())).table.columns)
-        return self.model.cost * sum(self.design.axis(inputs)["size"]) * columns
 
 
-class FewHeldOut(sealed.EveryTruth):
-    """The sealed leaderboard's samples, scored on the first of their held-out rows."""
-
-    def samples(self, inputs: dict[str, Scenario], seed: int, index: int) -> Iterator[Sample]:
-        for sample in super().samples(inputs, seed, index):
-            yield sample._replace(draw=sample.draw._replace(validation=sample.draw.validation[:SCORED_ROWS]))
+def _known_truths(load: Callable[[], dict[str, Scenario]]) -> dict[str, Scenario]:
+    return {truth: scenario for truth, scenario in load().items() if not scenario.observed}
 
 
-def _under(truths: Sequence[str], load: Callable[[], dict[str, Scenario]]) -> dict[str, Scenario]:
-    return {truth: load()[truth] for truth in truths}
-
-
-def _design(dataset: str, size: int, method: str) -> FewHeldOut:
-    whole = sealed.design(dataset, size)
-    step = len(sealed.TRUTHS) // (BARTS_TRUTHS if method == "bart" else TRUTHS_A_TABLE)[size]
-    truths = list(sealed.TRUTHS[sealed.TABLES.index(dataset) % step :: step])
-    settings = {**whole.settings, "truths": truths, "scored_rows": SCORED_ROWS}
-    return FewHeldOut(dataset, "", settings, partial(_under, truths, whole.load), whole.stream)
+def _designs(dataset: str) -> Iterator[Design]:
+    """The first leaderboard's tables have rougher truths. They meet each size that needs no copies of rows."""
+    if dataset in sealed.TABLES:
+        yield from (sealed.design(dataset, size) for size in sealed.SIZES)
+        return
+    first = scenarios.design(dataset)
+    for size in (size for truth, size in scenarios.cells(dataset) if truth == OBSERVED):
+        settings = {**first.settings, "sizes": [size]} | REDRAWN
+        yield sealed.EveryTruth(dataset, "", settings, first.load, (IntervalTrial.study, dataset))
 
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[IntervalTrial]:
+    designs = [replace(one, load=partial(_known_truths, one.load)) for one in _designs(dataset)]
     return [
-        IntervalTrial(_design(dataset, size, name), name, replace(METHODS[name], built_in=True), seed)
+        IntervalTrial(design, name, replace(METHODS[name], built_in=True), seed)
         for name in models
-        for size in sealed.SIZES
+        for design in designs
     ]
 
 
 INTERVALS = Study(
-    name=IntervalTrial.study, tasks=_tasks, datasets=sealed.TABLES, models=METHODS, replicates=1
+    name=IntervalTrial.study,
+    tasks=_tasks,
+    datasets=sealed.TABLES,
+    other_datasets=scenarios.TABLES,
+    models=METHODS,
+    also_in_book={"stack_intervals": scenarios.TABLES},
+    replicates=1,
 )

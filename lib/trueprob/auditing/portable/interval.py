@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from trueprob.auditing.portable.steps import Chain, Floats, Step, Sum, from_json, to_json
-from trueprob.estimators.arcsine import normal_interval, row_variance
+from trueprob.estimators.arcsine import Shared, normal_interval, row_variance
 from trueprob.measures.coverage import LEVEL
 
 
@@ -17,13 +17,13 @@ class SavedInterval:
     Attributes:
         stack: The sum of the members, and then its stretch. None if the saved model is that very stack.
         refitted: The place of the member of which `refits` are the fits to half-samples.
-        mean_variance: Over the training rows.
+        shared: The sway and the floor.
     """
 
     stack: Step | None
     refitted: int
     refits: list[Step]
-    mean_variance: float
+    shared: list[float]
 
     def ends(self, values: Floats, model: Step | None) -> Floats:
         """Each row's low and high end, for the predictors as steps take them."""
@@ -33,8 +33,8 @@ class SavedInterval:
         members = np.array([member(values) for member in weighted.terms])
         blend = Chain(stack.steps[1:])(weighted.weights @ members)
         refits = np.array([refit(values) for refit in self.refits])
-        variance = row_variance(blend, members, members[self.refitted], refits)
-        return normal_interval(blend, variance, self.mean_variance, LEVEL)
+        variance = row_variance(blend, members, members[self.refitted], refits, Shared(*self.shared))
+        return normal_interval(blend, variance, LEVEL)
 
     def to_json(self) -> dict[str, Any]:
         return {name: to_json(one) for name, one in vars(self).items()}

@@ -175,12 +175,11 @@ def _stack(fitted: StackedProbability) -> Step:
 
 
 def translate_interval(uncertainty: Uncertainty, *, with_stack: bool) -> SavedInterval:
-    """The steps of an interval whose refits are those of the stack's additive member."""
     return SavedInterval(
         stack=translate(uncertainty.stack) if with_stack else None,
         refitted=list(uncertainty.stack.members_).index(ADDITIVE),
         refits=[translate(refit) for refit in uncertainty.refits],
-        mean_variance=uncertainty.mean_variance,
+        shared=list(uncertainty.shared),
     )
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from trueprob.experiments.measuring import Fit
-from trueprob.experiments.scenarios import OBSERVED
 from trueprob.experiments.trial import Trial
 from trueprob.runs import Arrays, Columns
 from trueprob.studies.benchmark.board import Board
@@ -31,7 +30,7 @@ class BoardTrial(Trial):
 
     def cost(self, inputs: Any) -> float:
         """The sizes are about the same on every table, so it is the columns that tell the tables apart."""
-        return super().cost(inputs) * len(inputs[OBSERVED].table.columns)
+        return super().cost(inputs) * len(next(iter(inputs.values())).table.columns)
 
     def is_fragile(self, scores: Arrays) -> bool:
         """On unscaled columns, lbfgs magnifies a processor's rounding even when it converges."""

@@ -78,7 +78,10 @@ class VennAbersStack(BinaryClassifier):
 
     def predict_interval(self, X: object, level: float = 0.9) -> Floats:
         scores = estimate_with(self.model_, self._encode(X, fitting=False))
-        return np.array([venn_abers(self._scores, self._outcomes, score) for score in scores])
+        # Only a score's place among the calibration scores matters.
+        places = sum(np.searchsorted(np.sort(self._scores), scores, side) for side in ("left", "right"))
+        _, first, alike = np.unique(places, return_index=True, return_inverse=True)
+        return np.array([venn_abers(self._scores, self._outcomes, score) for score in scores[first]])[alike]
 
     def _fit(self, table: Encoded, events: Events) -> None:
         training, held = stratified_folds(events, 3, self.random_state)[0]
