@@ -66,8 +66,13 @@ def same(log_odds):
         ({"voting_forest": same, "tuned_tree": same, "zhang_tree": same}, "logistic", "Use logistic"),
         (
             {"logistic": lambda x: 1.35 * x, "stack": lambda x: x + 0.35 * np.sin(99 * x)},
+            "logistic (recalibrated)",
+            "Without the recalibration, its risks are too extreme",
+        ),
+        (
+            {"logistic": lambda x: 1.35 * x + 0.2 * np.sin(99 * x), "stack": same},
             "stack",
-            "miscalibrated as fitted: logistic regression (too extreme)",
+            "ahead of logistic regression",
         ),
         (
             {"boosting": lambda x: 0.7 * x},
@@ -104,6 +109,19 @@ def test_more_replicates_do_not_take_a_recommendation_away(planted):
         assert candidates[recommend(candidates, folds[:count])].is_sound
 
 
+@pytest.mark.parametrize(("stretch", "share"), [(1.6, 300 / 600), (5, 1)])
+def test_a_models_fault_is_mended_part_of_the_way_unless_it_is_beyond_doubt(stretch, share, planted):
+    x = stretch * planted.true.to_numpy()[:300]
+    given = dict.fromkeys(
+        ["model", "score"], Judgement(Outcomes.of(planted.y.to_numpy()[:300]), expit(x)[None])
+    )
+    model, score = recalibrated(given, scores=["score"]).values()
+    inner = x[np.abs(x) < 9]
+    moves = [logit(one.mend.apply(expit(inner))) - inner for one in (model, score)]
+    np.testing.assert_allclose(moves[0], share * moves[1], atol=1e-6)
+    assert given["model"].recalibration_like(model) == model.mend
+
+
 def test_a_recalibration_is_judged_on_rows_that_it_did_not_see(planted):
     def mended(y):
         return cross_validate(Outcomes.of(y), risks, folds, {"half": halves}, bends=True)[0]
@@ -120,7 +138,7 @@ def test_a_recalibration_is_judged_on_rows_that_it_did_not_see(planted):
 
 def test_a_fault_that_is_not_mended_leaves_a_range_to_trust(planted, read, monkeypatch):
     """The odds are within a factor of 1.25 of the truth's for risks of 36% to 64%."""
-    monkeypatch.setattr(recommendation, "recalibrated", lambda _: {})
+    monkeypatch.setattr(recommendation, "recalibrated", lambda *_: {})
     findings = findings_with(planted, read, **dict.fromkeys(COMPARED, lambda x: 1.6 * x))
     for lines in (report.verdict(findings), report.warnings(findings)):
         ends = re.search(r"Take only those of ([\d.]+)% to ([\d.]+)% at face value", lines[0]).groups()

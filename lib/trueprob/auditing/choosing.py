@@ -32,7 +32,7 @@ TRUTHS = ("lgm", "smooth", "tm")
 CANDIDATES = ("constant", "logistic", "tuned_tree", "averaging_forest", "boosting", "stack")
 ON_THE_TEST_SET = ("brier", "log_loss", "auc", "slope", "ece", "brier_error")
 """The last is the paired standard error of the gap to the best Brier score among the eligible."""
-RULE_VERSION = 1
+RULE_VERSION = 2
 """Raise it when the audit would recommend differently."""
 
 

@@ -97,7 +97,8 @@ class Findings:
     def judgements(self) -> dict[str, Judgement]:
         """Those, and then the recalibrated models and scores."""
         usable = [*self._advisable, *(name for name in self.scores if name not in self.overfitted)]
-        return self._as_given | recommendation.recalibrated({name: self._as_given[name] for name in usable})
+        given = {name: self._as_given[name] for name in usable}
+        return self._as_given | recommendation.recalibrated(given, self.scores)
 
     def base(self, name: str) -> str:
         """The model or score of which this is the recalibration, or else itself."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import logit, stdtrit
+from scipy.special import expit, logit, stdtrit
 
 from trueprob.auditing import mending
 from trueprob.auditing.recalibration import Recalibration
@@ -24,6 +24,8 @@ BEND_SHARE, BEND_LEVEL = 0.05, 0.01
 """A bend matters when it is this share of the smaller class's prevalence, and is significant at this level."""
 FEWEST_SUBJECTS = 20
 """A smaller subgroup is measured, but no fault is found with it."""
+BEARING_OUT = 300
+"""A doubtful recalibration of a model is held back, as if so many more subjects had borne its risks out."""
 BY_FOLD = ("brier", "log_loss", "auc")
 _RANGES = {"intercept": (-np.log(TOLERANCE), 0, np.log(TOLERANCE)), "slope": (1 / TOLERANCE, 1, TOLERANCE)}
 _WORDS = {"intercept": ("too high", "too low"), "slope": ("too extreme", "underconfident")}
@@ -41,6 +43,8 @@ class Judgement:
     """The subgroups of which this is one. The more they are, the surer a departure must be."""
     mend: Recalibration | None = None
     """If the estimates were recalibrated fold by fold, the same recalibration as learnt from all rows."""
+    mend_share: float = 1.0
+    """The share of the way that the recalibration goes."""
 
     @cached_property
     def subgroups(self) -> list[tuple[str, str, "Judgement"]]:
@@ -206,10 +210,28 @@ class Judgement:
         bent = self._recalibrated(labels, bends=True)
         return min(bent, straight, key=lambda one: (not one.is_sound, one.measures.value["brier"]))
 
-    def recalibration_like(self, other: Recalibration) -> Recalibration:
-        """One for these risks, with the subgroups of another, and bent if that is."""
-        labels = {column: self.labels[column] for column in other.subgroups}
-        return mending.learn(self.outcomes, self.estimates, labels, bends=len(other.overall) > 2)
+    @cached_property
+    def cautiously_mended(self) -> "Judgement":
+        """`mended`, but only part of the way unless that clearly lowers the log loss, or is by subgroup.
+
+        A model that was fitted to like rows is seldom far off, so on few rows most of a fault is their luck.
+        """
+        whole, subjects = self.mended, self.outcomes.subject_count
+        assert whole.mend is not None
+        if whole.mend.subgroups or self.less(whole, "log_loss").low > 0:
+            return whole
+        share = subjects / (subjects + BEARING_OUT)
+        old, new = (logit(clipped(one.estimates)) for one in (self, whole))
+        estimates = expit(old + share * (new - old))
+        return replace(whole, estimates=estimates, mend=whole.mend.part_way(share), mend_share=share)
+
+    def recalibration_like(self, other: "Judgement") -> Recalibration | None:
+        """One for these risks, if the other has one: with its subgroups, bent if it is, and going as far."""
+        if other.mend is None:
+            return None
+        labels = {column: self.labels[column] for column in other.mend.subgroups}
+        whole = mending.learn(self.outcomes, self.estimates, labels, bends=len(other.mend.overall) > 2)
+        return whole.part_way(other.mend_share)
 
     def _recalibrated(self, labels: mending.Labels, *, bends: bool) -> "Judgement":
         outcomes, folds = self.outcomes, self.folds

@@ -1,7 +1,7 @@
 """A recalibration as plain numbers, which JSON can hold."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,10 @@ class Recalibration:
                 rows = of_rows == label
                 log_odds[rows] = along(curve, log_odds[rows])
         return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+    def part_way(self, share: float) -> "Recalibration":
+        """One whose overall curve moves the log odds only by this share of the way."""
+        return replace(self, overall=[[old, new - (1 - share) * (new - old)] for old, new in self.overall])
 
 
 def along(curve: Curve, log_odds: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,6 +1,6 @@
 """Which model to recommend, from held-out estimates and outcomes alone."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -19,28 +19,33 @@ TIE = 0.001
 """Simplicity is worth this share of the best Brier score. Giving up a whole standard error costs accuracy."""
 
 
-def recalibrated(candidates: Candidates) -> dict[str, Judgement]:
-    """A further candidate for each that is miscalibrated, overall or in a subgroup, and does not run backwards."""
+def recalibrated(candidates: Candidates, scores: Collection[str] = ()) -> dict[str, Judgement]:
+    """A further candidate for each that is miscalibrated, overall or in a subgroup, and does not run backwards.
+
+    `scores` may come from another population, so they get no benefit of the doubt.
+    """
     return {
-        name + RECALIBRATED: one.mended
+        name + RECALIBRATED: one.mended if name in scores else one.cautiously_mended
         for name, one in candidates.items()
         if not one.is_sound and "reversed" not in one.faults
     }
 
 
 def recommend(candidates: Candidates, folds: Folds) -> str:
-    """A sound candidate within two paired standard errors of the best Brier score, or else the best.
+    """The best Brier score among the sound candidates, unless that is two paired standard errors behind the very best.
 
-    Among those it prefers one that needed no recalibration, and then the best Brier score, but the first of those
-    that tie with the very best. So give them simplest first, with their `recalibrated`.
+    Of those that tie with the very best it takes the first. So give them simplest first, with their `recalibrated`.
+    What a cautious recalibration leaves of a fault is taken for luck.
     """
     briers = {name: one.measures.value["brier"] for name, one in candidates.items()}
     best = min(briers, key=briers.__getitem__)
     behind = gaps(candidates, best, folds)
     is_near = behind.gap <= 2 * behind.error + ROUNDING
     loss = behind.gap.mask(behind.gap <= np.minimum(behind.error, TIE * briers[best]) + ROUNDING, 0)
-    sound = [name for name, one in candidates.items() if is_near[name] and one.is_sound]
-    return min(sound, key=lambda name: (candidates[name].mend is not None, loss[name]), default=best)
+    sound = [
+        name for name, one in candidates.items() if is_near[name] and (one.is_sound or one.mend_share < 1)
+    ]
+    return min(sound, key=loss.__getitem__, default=best)
 
 
 def gaps(candidates: Candidates, against: str, folds: Folds, measure: str = "brier") -> pd.DataFrame:

@@ -111,7 +111,7 @@ def choose(prepared: PreparedTable, findings: Findings, candidates: dict[str, An
         training=~validation.later if mend and validation.later is not None else None,
         prevalence=validation.prevalence,
         recalibration=mend,
-        interval_recalibration=mend and findings["stack"].recalibration_like(mend),
+        interval_recalibration=findings["stack"].recalibration_like(findings[chosen]) if chosen else None,
         scores={column: one for column, one in mends.items() if one},
         faults=findings[chosen].faults if chosen else [],
         warnings=report.warnings(findings),

@@ -34,7 +34,7 @@ from trueprob.studies.study import Study
 from trueprob.studies.truths import CENSUS_DATASETS
 
 STUDY = "audit"
-VERSION = 4
+VERSION = 5
 """Raise it when the folds, truths or scores change. The models have their versions in the registry."""
 TRUTH_REFITS = 4
 """Fewer than the saved interval has. They take half the time, and hold the truth almost as often."""
