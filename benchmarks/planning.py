@@ -1,6 +1,6 @@
 """What a plan costs, and whether real studies of the planned size meet its aim.
 
-Run alone, this writes plan_checks.csv and plan_formulas.csv in outputs/tables, in a few CPU minutes.
+Run alone, this writes plan_checks.csv and plan_formulas.csv in outputs/tables, in about a quarter of a CPU hour.
 """
 
 from functools import partial
@@ -17,7 +17,7 @@ from trueprob.workflows.planning.study import PREDICTORS
 PILOT_ROWS, PILOTS, PREVALENCE, AUC = 300, 3, 0.2, 0.75
 COLUMNS = {"adult": PREDICTORS, "spam": slice(10), "census": slice(6), "churn": slice(None)}
 """Of each table, the predictors by name or by position."""
-AIMS = {"lg": (0.03, 200), "averaging_forest": (0.06, 20)}
+AIMS = {"lg": (0.03, 200), "averaging_forest": (0.06, 50), "boosting": (0.05, 50), "stack": (0.04, 25)}
 """Each model's aim, and its replicates in the plan and in the check."""
 # What pmsampsize 0.1.0, from PyPI, answered for each prevalence and AUC:
 #     from pmsampsize.pmsampsize import pmsampsize

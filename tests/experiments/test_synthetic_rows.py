@@ -31,6 +31,15 @@ def test_new_rows_keep_what_goes_together_and_owe_nothing_to_held_out_rows():
     assert new.row.min() >= 60 and new.x.corr(new.twin) > 0.8
 
 
+def test_each_column_keeps_its_tails_and_its_rare_levels():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.exponential(size=(300, 6)).round(1)).add_prefix("x")
+    X["level"] = random.choice(["a", "b", "c"], 300, p=[0.85, 0.1, 0.05])
+    new = made(X, np.arange(300), 40_000)
+    np.testing.assert_allclose(new.std(numeric_only=True), X.std(numeric_only=True), rtol=0.03)
+    np.testing.assert_allclose(*(one.level.value_counts(normalize=True) for one in (new, X)), rtol=0.1)
+
+
 def test_a_forests_error_from_a_small_pilot_is_within_a_quarter_of_that_from_the_whole_table():
     X = load_dataset("adult").X.dropna()
     truth = {"t": lambda X: expit((X.iloc[:, 0] - 40) / 15 + (X.iloc[:, 4] - 10) / 3 - 1)}

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
-from trueprob.estimators.encoding import Encoded, encode
+from trueprob.estimators.encoding import Encoded, Floats, encode
 from trueprob.experiments.scenarios import SYNTHETIC, Scenario
 
 Rows = NDArray[np.intp]
@@ -28,7 +28,7 @@ class Growable(Scenario):
     """A scenario whose truth, `truth_of`, is a function of any rows. `nearest` has each row's neighbours."""
 
     X: pd.DataFrame
-    truth_of: Callable[[pd.DataFrame], NDArray[np.float64]]
+    truth_of: Callable[[pd.DataFrame], Floats]
     nearest: Rows
 
     @classmethod
@@ -64,22 +64,51 @@ def synthetic_rows(
 ) -> pd.DataFrame:
     """Each new row starts from one of `donors`, and takes every cell from one of that row's ten nearest donors.
 
-    A larger `count` begins with the rows of a smaller one.
+    Each column then gets the donors' own distribution back. A larger `count` begins with the rows of a smaller one.
     """
     is_donor = np.isin(nearest, donors)
     donors_first = np.take_along_axis(nearest, np.argsort(~is_donor, axis=1, kind="stable"), axis=1)
-    available = is_donor.sum(axis=1).clip(max=NEIGHBOURS)
-    donors_first[available == 0, 0] = np.flatnonzero(available == 0)
+    is_alone, available = ~is_donor.any(axis=1), is_donor.sum(axis=1).clip(1, NEIGHBOURS)
+    donors_first[is_alone, 0] = np.flatnonzero(is_alone)
+    chances = (np.arange(nearest.shape[1]) < available[donors, None]) / available[donors, None]
+    use = np.bincount(donors_first[donors].ravel(), chances.ravel(), len(X))[donors]
     start, *streams = random.spawn(1 + X.shape[1])
     centres, columns = donors[(start.random(count) * len(donors)).astype(np.intp)], {}
     for (name, values), stream in zip(X.items(), streams, strict=True):
-        choice, step = stream.random((count, 2)).T
+        choice, luck, step = stream.random((count, 3)).T
         rows = donors_first[centres, (choice * available[centres]).astype(np.intp)]
+        rows = _spread_out(rows, _ranks(values, donors), donors, use, luck)
         columns[name] = _moved(values.take(rows).reset_index(drop=True), values.take(donors), step)
     return pd.DataFrame(columns)
 
 
-def _moved(cells: pd.Series, column: pd.Series, step: NDArray[np.float64]) -> pd.Series:
+def _ranks(values: pd.Series, donors: Rows) -> Rows:
+    """Each donor's place among the distinct numbers, or among a few levels by their frequency. Otherwise -1."""
+    column, ranks = values.take(donors), np.full(len(values), -1)
+    if pd.api.types.is_numeric_dtype(column):
+        ranks[donors] = pd.factorize(column, sort=True)[0]
+    elif column.nunique() <= _MOST_LEVELS:
+        ranks[donors] = column.astype(object).value_counts().index.get_indexer(column.astype(object))
+    return ranks
+
+
+def _spread_out(rows: Rows, ranks: Rows, donors: Rows, use: Floats, luck: Floats) -> Rows:
+    """In place of each of `rows`, the donor whose quantile among the donors is that row's among the drawn cells.
+
+    A central row is many rows' neighbour, and so has more `use`. Left at that, a column would lose its tails,
+    which is where a flexible model errs most.
+    """
+    is_ranked, is_moved = ranks[donors] >= 0, ranks[rows] >= 0
+    ranked, drawn = donors[is_ranked], ranks[rows[is_moved]]
+    shares = np.bincount(ranks[ranked], use[is_ranked])
+    quantiles = (shares.cumsum()[drawn] - shares[drawn] * luck[is_moved]) / shares.sum()
+    places = (quantiles * len(ranked)).astype(np.intp).clip(0, len(ranked) - 1)
+    moved = rows.copy()
+    moved[is_moved] = ranked[np.argsort(ranks[ranked], kind="stable")][places]
+    return moved
+
+
+def _moved(cells: pd.Series, column: pd.Series, step: Floats) -> pd.Series:
     """A fraction that only one row has is moved part of the way to its neighbours in the column, so it is no copy."""
     if not pd.api.types.is_float_dtype(column) or not (column.dropna() % 1).any():
         return cells
