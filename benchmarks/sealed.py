@@ -6,6 +6,7 @@ import yaml
 from trueprob import simulate
 from trueprob.paths import project_path
 from trueprob.runs.blocks import version
+from trueprob.studies.benchmark.entries import SEALED_ENTRANTS
 from trueprob.studies.benchmark.sealed import SEALED, TABLES
 from trueprob.studies.models import find_model
 
@@ -14,7 +15,7 @@ from trueprob.studies.models import find_model
 @click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: all cores]")
 @click.option("--store", default=project_path("outputs", "results"), help="[default: the committed one]")
 @click.option("--dataset", "datasets", multiple=True, default=TABLES, help="Repeatable.  [default: all]")
-@click.option("--model", "models", multiple=True, default=SEALED.models, help="Repeatable.  [default: all]")
+@click.option("--model", "models", multiple=True, default=SEALED_ENTRANTS, help="Repeatable.  [default: all]")
 def main(models: tuple[str, ...], **options: object) -> None:
     seal = yaml.safe_load(project_path("data", "board", "seal.yml").read_text(encoding="utf-8"))
     for library, sealed in seal["libraries"].items():

@@ -98,7 +98,7 @@ def test_audit_and_predict(shell):
 
 def test_benchmark(shell):
     Path("mine.py").write_text("from sklearn.naive_bayes import GaussianNB\nbayes = GaussianNB()", "utf-8")
-    shell("trueprob benchmark mine.py:bayes --replicates 1 --out board")
+    shell("trueprob benchmark mine.py:bayes --replicates 1 --dataset youth --out board")
     board = pd.read_csv("board/leaderboard.csv", index_col="model")
     assert board.rmse_ratio["bayes"] > board.rmse_ratio["stack"]
     assert "data:image/png" in text("board/report.html")

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from trueprob.report.benchmark import words, writing
-from trueprob.studies.benchmark.entries import ENTRANTS
+from trueprob.studies.benchmark.entries import ON_EITHER_BOARD
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def enter(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.setattr(writing, "image", lambda *_: "")
-    return lambda *arguments: command("benchmark", *arguments, "--replicates", 1, "--jobs", 1)
+    return lambda *arguments: command("benchmark", *arguments, "--dataset", "fertility", "--jobs", 1)
 
 
 def test_two_files_get_two_reports_that_say_what_they_judged(enter, tmp_path):
@@ -43,6 +43,12 @@ def test_a_readers_own_report_stops_the_run_before_any_fit(enter, tmp_path):
     assert (status, "no record of writing it" in error, (tmp_path / "store").exists()) == (2, True, False)
 
 
+def test_the_largest_size_gets_a_sentence_and_leaves_the_verdict_as_it_was(enter):
+    usual, large = (enter("mine.py:model", *flag)[1].splitlines() for flag in ([], ["--large"]))
+    assert "With 20,000 rows" in " ".join(large) and "20,000" not in " ".join(usual)
+    assert usual[0] in large and "ranks" in usual[0]
+
+
 def test_advice_names_only_settings_that_the_model_has_and_can_move():
     assert words.remedies(GaussianNB(), calmer=True) == []
     assert words.remedies(RandomForestClassifier(), calmer=True) == ["a larger min_samples_leaf"]
@@ -52,5 +58,5 @@ def test_advice_names_only_settings_that_the_model_has_and_can_move():
 
 
 def test_every_entrant_has_words_of_its_own():
-    named = {words.entrant(name) for name in ENTRANTS}
-    assert len(named) == len(ENTRANTS) and not named & set(ENTRANTS)
+    named = {words.entrant(name) for name in ON_EITHER_BOARD}
+    assert len(named) == len(ON_EITHER_BOARD) and not named & ON_EITHER_BOARD

@@ -159,6 +159,34 @@ def test_a_readers_model_meets_the_stored_draws():
     assert paired.ratio.tolist() == pytest.approx([1])
 
 
+def test_a_readers_model_meets_the_sealed_draws_and_the_largest_size_only_when_asked():
+    own = {"ridge": RidgeLogistic(), "piped": make_pipeline(RidgeLogistic())}
+    board = benchmark(own, replicates=1, datasets="employment", jobs=1)
+    ratios = board.ratios().dropna()
+    assert ratios.index.unique("size").tolist() == [250, 2500]
+    for label in ("ridge (yours)", "piped"):
+        assert ratios[label].to_numpy() == pytest.approx(ratios.ridge, rel=1e-6)
+    paired = board.compare("ridge").query("model == 'piped' and measure == 'brier'")
+    assert paired.ratio.tolist() == pytest.approx([1, 1])
+    assert "piped" not in board.places(size=20_000).index
+    large = benchmark({"mine": "constant"}, replicates=1, datasets="fertility", large=True, jobs=1)
+    assert large.ranking(size=20_000).ratio["mine"] == large.ranking(size=20_000).ratio["constant"]
+    assert large.ranking().ratio["mine"] == large.ranking().ratio["constant"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"datasets": ["pima", "hotel"]}, "different leaderboards"),
+        ({"datasets": "hotel", "large": True}, "have 20,000 rows"),
+        ({"replicates": 3}, "have 2 replicates"),
+    ],
+)
+def test_what_the_entrants_did_not_meet_is_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        benchmark(FailsWhenSmall(), **options)
+
+
 class FailsWhenSmall(ClassifierMixin, BaseEstimator):
     def fit(self, X, y):
         if len(y) < 1000:
@@ -170,10 +198,11 @@ class FailsWhenSmall(ClassifierMixin, BaseEstimator):
         return np.tile([1 - self.share_, self.share_], (len(X), 1))
 
 
-def test_failures_are_counted_and_warnings_come_once():
+@pytest.mark.parametrize("table", ["liver", "computing"])
+def test_failures_are_counted_and_warnings_come_once(table):
     own = {"fussy": FailsWhenSmall(), "hasty": LogisticRegression(max_iter=1)}
     with pytest.warns(UserWarning, match="'hasty' gave warnings, such as ConvergenceWarning") as caught:
-        board = benchmark(own, replicates=1, datasets="liver", jobs=1)
+        board = benchmark(own, replicates=1, datasets=table, jobs=1)
     found = board.leaderboard().set_index("model")
     assert (len(caught), found.failures.fussy) == (1, len(TRUTHS) + 1)
     assert found.rmse_ratio.fussy == pytest.approx(found.rmse_ratio.constant)
@@ -182,11 +211,6 @@ def test_failures_are_counted_and_warnings_come_once():
 def test_a_model_that_fails_in_every_fit_to_a_table_is_named():
     with pytest.raises(ModelFailed, match=r"'odd' raised .* every replicate on liver"):
         benchmark({"odd": LogisticRegression(C=-1)}, replicates=1, datasets="liver", jobs=1)
-
-
-def test_more_replicates_than_are_stored_are_refused():
-    with pytest.raises(InputError, match=r"have \d+ replicates"):
-        benchmark(FailsWhenSmall(), replicates=1000)
 
 
 def test_without_an_outside_library_its_results_are_read_but_not_computed_or_verified(tmp_path, monkeypatch):
@@ -210,7 +234,7 @@ class Half(ClassifierMixin, BaseEstimator):
     def fit(self, X, y):
         with open(__file__ + ".fits", "a") as log:
             log.write(".")
-        if len(y) > 1000 and X.shape[1] == 6:
+        if len(y) > 1000 and X.shape[1] == 85:
             raise ValueError("<b>too many</b>")
         return self
 
@@ -241,13 +265,13 @@ def test_the_command_writes_a_row_and_a_report_and_fits_nothing_twice(command, f
     report = (folder / "half-benchmark" / "report.html").read_text(encoding="utf-8")
     assert status == 0
     assert list(table) == list(pd.read_csv(project_path("outputs", "tables", "leaderboard.csv")))[1:]
-    assert (table.index[-1], table.failures.half) == ("half", len(TRUTHS))
+    assert (table.index[-1], table.failures.half) == ("half", len(TRUTHS) + 1)
     assert f"typically {table.rmse_ratio.half:.2f} times" in printed
     assert "furthest behind where the truth is a rare event" in printed
     assert "&lt;b&gt;too many" in report
     assert "<b>too many" not in report
     assert command(*arguments)[:2] == (0, printed)
-    assert len((folder / "my model.py.fits").read_text()) == sum(len(cells(name)) for name in TABLES)
+    assert len((folder / "my model.py.fits").read_text()) == 10 * 7 * 2
 
 
 SCRIPT = """# Déjà vu.
@@ -264,8 +288,9 @@ def test_a_script_from_windows_may_import_its_neighbour_read_options_and_change_
     home.mkdir()
     (home / "beside.py").write_text("from sklearn.dummy import DummyClassifier\nmodel = DummyClassifier()")
     (home / "mine.py").write_text(SCRIPT, encoding="utf-8-sig", newline="\r\n")
-    assert command("benchmark", f"{home.name}/mine.py:model", "--replicates", 1, "--jobs", 1)[0] == 0
-    assert (folder / "model-benchmark" / "report.html").is_file()
+    assert command("benchmark", f"{home.name}/mine.py:model", "--dataset", "liver", "--jobs", 1)[0] == 0
+    report = (folder / "model-benchmark" / "report.html").read_text(encoding="utf-8")
+    assert "One table cannot show" in report and "Table: Liver" in report
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from trueprob.estimators.encoding import encode
 from trueprob.experiments.designs import Design, Sample
 from trueprob.experiments.measuring import Fit, fit_failures
 from trueprob.experiments.scenarios import Draw, Scenario
-from trueprob.experiments.synthetic_rows import Growable
+from trueprob.experiments.synthetic_rows import GROWN, Growable
 from trueprob.experiments.trial import Trial
 from trueprob.measures.accuracy import Floats, against_outcomes
 from trueprob.measures.calibration import bin_totals
@@ -146,10 +146,8 @@ def _scenario(dataset: str, truth: str) -> Scenario:
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
     def design(truth: str) -> Design:
-        load = partial(_scenario, dataset, truth)
-        return OneTestSet(
-            dataset, truth, scenario_settings(dataset, truth), load, ("observable", dataset, truth)
-        )
+        load, settings = partial(_scenario, dataset, truth), scenario_settings(dataset, truth) | GROWN
+        return OneTestSet(dataset, truth, settings, load, ("observable", dataset, truth))
 
     return [Choice(design(truth), seed) for truth in TRUTHS]
 

@@ -17,6 +17,14 @@ from trueprob.errors import InputError
 @click.command()
 @click.argument("model", metavar="FILE.py:NAME")
 @whole_option("replicates", minimum=1, help="[default: all that the entrants have]")
+@click.option(
+    "--dataset",
+    "datasets",
+    multiple=True,
+    callback=lambda _, __, names: names or None,
+    help="Repeatable.  [default: the ten sealed tables]",
+)
+@click.option("--large", is_flag=True, help="Also train on 20,000 rows.")
 @click.option("--out", type=FOLDER, help="Where to write.  [default: NAME-benchmark, here]")
 @jobs_option
 def benchmark(model: str, out: Path | None, **options: Any) -> None:

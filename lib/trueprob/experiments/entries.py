@@ -54,7 +54,9 @@ class Entry:
     def draws(self) -> tuple[Any, ...]:
         """Equal for two entries that met the same rows and outcomes."""
         key = self.result.key
-        return key.seed, key.dataset, key.truth, [key.settings.get(name) for name in _DRAWN_FROM]
+        # A nested sample is the same whatever other sizes were run beside it.
+        settings = {**key.settings, "sizes": None} if "held_out" in key.settings else key.settings
+        return key.seed, key.dataset, key.truth, [settings.get(name) for name in _DRAWN_FROM]
 
     @property
     def observed(self) -> bool:

@@ -17,9 +17,12 @@ from trueprob.experiments.scenarios import SYNTHETIC, Scenario
 
 Rows = NDArray[np.intp]
 
-NEIGHBOURS = 10
-_CANDIDATES = 3 * NEIGHBOURS
-"""Enough that ten are left when the held-out rows are passed over."""
+GROWN = {"synthetic_version": 2}
+"""For the settings of a result that has such rows. Raise it when they would come out differently."""
+NEIGHBOURS = 20
+"""With ten, a grown pilot was easier for a forest to learn than its table, and with forty it was harder."""
+_CANDIDATES = 2 * NEIGHBOURS
+"""Enough that twenty are left when the held-out rows are passed over."""
 _MOST_LEVELS = 20
 
 
@@ -62,7 +65,7 @@ def nearest_rows(X: pd.DataFrame) -> Rows:
 def synthetic_rows(
     X: pd.DataFrame, nearest: Rows, donors: Rows, count: int, random: np.random.Generator
 ) -> pd.DataFrame:
-    """Each new row starts from one of `donors`, and takes every cell from one of that row's ten nearest donors.
+    """Each new row starts from one of `donors`, and takes every cell from one of that row's twenty nearest donors.
 
     Each column then gets the donors' own distribution back. A larger `count` begins with the rows of a smaller one.
     """

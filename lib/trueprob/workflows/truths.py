@@ -16,7 +16,7 @@ from trueprob.experiments.classifiers import fit_and_estimate, reads_frames, see
 from trueprob.experiments.designs import REDRAWN, CrossValidation, Design, NestedSizes, held_out_rows
 from trueprob.experiments.fingerprints import fingerprint
 from trueprob.experiments.scenarios import OBSERVED, TRAINING_SHARE, Scenario
-from trueprob.experiments.synthetic_rows import Growable
+from trueprob.experiments.synthetic_rows import GROWN, Growable
 from trueprob.studies.surfaces import TruthOf
 from trueprob.studies.truths import (
     AS_FUNCTIONS,
@@ -72,6 +72,7 @@ class TableTruth:
             kind = CrossValidation if self.observed else Design
             load = partial(self._scenario, as_frame, with_X)
             return kind(dataset, truth, settings, load, ("thesis", dataset, truth))
+        settings |= GROWN if size > self._real_rows else {}
         if not self.built_in and size > self._real_rows:
             settings["truth_values"] = fingerprint([settings["truth_values"], self._on_new_rows.tobytes()])
         load = partial(self._scenario, as_frame, with_X, size)

@@ -10,19 +10,20 @@ from matplotlib.figure import Figure
 from trueprob.experiments.scenarios import OBSERVED
 from trueprob.report.style import GREY, INK, legend_above, plain_log_ticks, shade_rows
 from trueprob.studies.benchmark.board import Board
-from trueprob.studies.benchmark.entries import OURS
+from trueprob.studies.benchmark.entries import ON_EITHER_BOARD, SEALED_TIERS
 from trueprob.studies.peers import PEERS
 
-KINDS = {"Default": "#D55E00", "One change": "#E69F00", "Careful": "#0072B2", "Ours": "#117733", "Yours": INK}
+KINDS = {"Default": "#D55E00", "Our recipe": "#0072B2", "Tuned": "#117733", "Yours": INK}
 """How a model was set, with its colour."""
 
 
 def kind_of(model: str) -> str:
-    if model not in PEERS:
-        return "Ours" if model in OURS else "Yours"
-    if model.endswith("_careful"):
-        return "Careful"
-    return "One change" if model.rpartition("_")[0] in PEERS else "Default"
+    if model not in ON_EITHER_BOARD:
+        return "Yours"
+    if model in SEALED_TIERS["tuned"]:
+        return "Tuned"
+    is_recipe = model in SEALED_TIERS["our recipes"] or model.rpartition("_")[0] in PEERS
+    return "Our recipe" if is_recipe else "Default"
 
 
 def place_texts(places: pd.DataFrame) -> pd.Series:
@@ -33,6 +34,7 @@ def place_texts(places: pd.DataFrame) -> pd.Series:
 
 def views(board: Board, truth: str | None, size: int | None) -> Iterator[pd.DataFrame]:
     """The rows of `show.explorer` for one truth and size, a `Measure` at a time."""
+    ranked_sizes = [size] if size else board.ratios().dropna().index.unique("size")
 
     def view(measure: str, scenarios: pd.DataFrame, note: str, **columns: Any) -> pd.DataFrame:
         rows = pd.DataFrame(columns).assign(low=scenarios.min(), high=scenarios.max()).rename_axis("label")
@@ -40,7 +42,8 @@ def views(board: Board, truth: str | None, size: int | None) -> Iterator[pd.Data
 
     def chosen(scenarios: pd.DataFrame) -> pd.DataFrame:
         truths, sizes = (scenarios.index.get_level_values(level) for level in ("truth", "size"))
-        return scenarios[(truths == truth if truth else truths != OBSERVED) & (size is None or sizes == size)]
+        is_chosen = (truths == truth if truth else truths != OBSERVED) & sizes.isin(ranked_sizes)
+        return scenarios[is_chosen].dropna(axis="columns", how="all")
 
     losses = {"Error": ("rmse", "RMSE"), "Tail error": ("tail_rmse", "RMSE of the log odds in the tails")}
     for measure, (loss, words) in (
@@ -50,7 +53,7 @@ def views(board: Board, truth: str | None, size: int | None) -> Iterator[pd.Data
         note = f"Typical {words}, over the best. Bars are two standard errors over tables; places are in brackets."
         columns = {"value": ranking.ratio, "se": ranking.se, "place": place_texts(ranking)}
         yield view(measure, chosen(board.ratios(loss)), note, **columns)
-    slopes = chosen(board.medians("slope")).dropna(axis="columns", how="all").clip(0.02, 50)
+    slopes = chosen(board.medians("slope")).clip(0.02, 50)
     note = "The median slope, cut off at 0.02 and 50. Below 1 is overconfident."
     yield view("Calibration slope", slopes, note, value=slopes.median(), ideal=1)
     seconds = chosen(board.medians("seconds")).clip(lower=0.001)
@@ -59,7 +62,7 @@ def views(board: Board, truth: str | None, size: int | None) -> Iterator[pd.Data
 
 def standings(board: Board) -> pd.DataFrame:
     """The leaderboard by model, with its `place` as text, and with more measures under the known truths."""
-    ratios = board.ratios()
+    ratios = board.ratios().dropna()
     return (
         board.leaderboard()
         .set_index("model")
@@ -67,7 +70,7 @@ def standings(board: Board) -> pd.DataFrame:
             place=place_texts(board.places()),
             median_ratio=ratios.median(),
             slope=board.medians("slope").loc[ratios.index].median(),
-            tail_ratio=board.ratios("tail_rmse").median(),
+            tail_ratio=board.ratios("tail_rmse").loc[ratios.index].median(),
         )
     )
 
@@ -80,7 +83,7 @@ def ratio_figure(ratios: pd.DataFrame, width: float, label: Callable[[str], str]
     for kind, colour in KINDS.items():
         if len(rows := np.flatnonzero(typical.index.map(kind_of) == kind)):
             ticks = ratios[typical.index[rows]].to_numpy()
-            ax.plot(ticks.ravel(), np.tile(rows, len(ticks)), "|", color=colour, alpha=0.35, mew=0.8, ms=5)
+            ax.plot(ticks.ravel(), np.tile(rows, len(ticks)), "|", color=colour, alpha=0.3, mew=0.8, ms=5)
             ax.plot(typical.iloc[rows], rows, "o", color=colour, mec="white", mew=0.8, ms=7, label=kind)
     shade_rows(ax, list(map(label, typical.index)))
     for text, model in zip(ax.get_yticklabels(), typical.index, strict=True):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from trueprob.report.benchmark.figures import kind_of
+from trueprob.studies.benchmark.entries import ON_EITHER_BOARD, OURS
 
-TABLES = {"german": "German credit", "adult": "Adult", "spam": "Spam", "pima": "Pima", "liver": "Liver"}
 TRUTHS = {
-    "lgm": "a logistic regression",
-    "tm": "a tree",
+    **dict.fromkeys(["logistic", "lgm"], "a logistic regression"),
+    **dict.fromkeys(["tree", "tm"], "a tree"),
+    "additive": "a sum of curves",
     "smooth": "a smooth surface",
     "boosted": "boosted trees",
     "network": "a neural network",
@@ -25,8 +25,14 @@ _MODELS = {
     "xgboost": "XGBoost",
     "lightgbm": "LightGBM",
     "catboost": "CatBoost",
+    "bart": "BART",
+    "network": "neural network",
 }
-_CHANGES = {"leaves": "larger leaves", "stopped": "stopped early"}
+_CHANGES = {
+    **{change: change for change in ("careful", "shallow", "scaled", "tuned")},
+    "leaves": "larger leaves",
+    "stopped": "stopped early",
+}
 
 _CALMER = {
     **dict.fromkeys(["min_samples_leaf", "min_child_samples", "min_child_weight"], "larger"),
@@ -38,13 +44,20 @@ _CALMER = {
 
 def entrant(name: str) -> str:
     """`sklearn_tree_leaves` is "scikit-learn tree, larger leaves". A reader's model keeps its name."""
-    if (kind := kind_of(name)) == "Yours":
+    if name not in ON_EITHER_BOARD:
         return name
-    if kind in ("One change", "Careful"):
-        default, _, change = name.rpartition("_")
-        return f"{entrant(default)}, {_CHANGES.get(change, change)}"
-    words = _MODELS.get(name, name.replace("sklearn", "scikit-learn").replace("_", " "))
-    return f"our {words}" if kind == "Ours" else words
+    default, _, change = name.rpartition("_")
+    if change in _CHANGES:
+        return f"{_model(default)}, {_CHANGES[change]}"
+    return f"our {_model(name)}" if name in OURS else _model(name)
+
+
+def table(name: str) -> str:
+    return "German credit" if name == "german" else name.capitalize()
+
+
+def _model(name: str) -> str:
+    return _MODELS.get(name, name.replace("sklearn", "scikit-learn").replace("_", " "))
 
 
 def remedies(classifier: Any, *, calmer: bool) -> list[str]:

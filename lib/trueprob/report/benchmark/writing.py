@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from trueprob.report.benchmark import words
-from trueprob.report.benchmark.figures import ratio_figure, standings
+from trueprob.report.benchmark.figures import place_texts, ratio_figure, standings
 from trueprob.report.page import image, plain_lines, templates
 from trueprob.runs.destination import Destination
 from trueprob.studies.benchmark.board import Board
-from trueprob.studies.benchmark.entries import ENTRANTS
+from trueprob.studies.benchmark.entries import UNFINISHED
+from trueprob.studies.benchmark.sealed import LARGE_SIZE, SealedTrial
 
 WEAKEST = 5
 LEADERBOARD, REPORT = "leaderboard.csv", "report.html"
@@ -36,16 +37,19 @@ def write_report(
 ) -> list[str]:
     """Write leaderboard.csv and report.html, and return the lines that sum them up."""
     ratios = board.ratios()
+    ranked = ratios.dropna()
     scenarios = pd.DataFrame(
         {
             "ratio": ratios[model],
-            "best": ratios[list(ENTRANTS)].idxmin(axis="columns"),
+            "best": ratios.drop(columns=model).idxmin(axis="columns"),
             **{name: board.medians(name)[model] for name in ("slope", "bias")},
             "tail": board.ratios("tail_rmse")[model],
         }
     ).dropna(subset="ratio")
     groups = {
-        level: scenarios.groupby(level).agg(
+        level: scenarios.loc[scenarios.index if level == "size" else ranked.index]
+        .groupby(level)
+        .agg(
             ratio=("ratio", _geometric_mean),
             worst=("ratio", "max"),
             tail=("tail", "median"),
@@ -59,7 +63,10 @@ def write_report(
         "table": standings(board),
         "groups": groups,
         "weakest": scenarios.nlargest(WEAKEST, "ratio").reset_index(),
-        "counts": [len(ratios), len(board.ratios("brier"))],
+        "counts": [len(ranked), len(board.ratios("brier").dropna())],
+        "large": _at_large_size(board) if LARGE_SIZE in groups["size"].index else None,
+        "is_sealed": next(iter(board)).key.study == SealedTrial.study,
+        "unfinished": list(map(words.entrant, UNFINISHED)),
         "errors": [
             text
             for one in board
@@ -75,7 +82,7 @@ def write_report(
     }
     variables["mine"] = variables["table"].loc[model]
     template = templates(__package__).get_template("report.html")
-    page = template.render(variables, picture=image(ratio_figure, ratios, 5.2, words.entrant))
+    page = template.render(variables, picture=image(ratio_figure, ranked, 5.2, words.entrant))
     leaderboard = board.leaderboard()
     files = {LEADERBOARD: leaderboard.to_csv(index=False, lineterminator="\n"), REPORT: page}
     # An earlier report is kept if its figures were others. The seconds differ from run to run.
@@ -85,6 +92,10 @@ def write_report(
         {name: text.encode(errors="replace") for name, text in files.items()}, lines.append
     )
     return [*lines, *(str(place.folder / name) for name in files)]
+
+
+def _at_large_size(board: Board) -> pd.DataFrame:
+    return board.ranking(size=LARGE_SIZE).assign(place=place_texts)
 
 
 def _geometric_mean(values: pd.Series) -> float:

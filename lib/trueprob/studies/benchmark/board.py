@@ -21,7 +21,7 @@ class Board(Results):
     """`Results` whose models can be ranked over tables. `benchmark` returns one.
 
     Args:
-        results: Those of `simulate("benchmark")`.
+        results: Those of `simulate("sealed")`, or of `simulate("benchmark")` for the first leaderboard.
 
     >>> from trueprob import simulate
     >>> board = Board(simulate("benchmark", datasets="german", models=["constant", "ridge"]))
@@ -64,8 +64,8 @@ class Board(Results):
             `seconds` of a fit.
 
         >>> from trueprob import benchmark
-        >>> benchmark().ranking("lgm", 2500).index[-1]
-        'sklearn_tree'
+        >>> benchmark().ranking("logistic", 2500).index[0]
+        'ridge'
         """
         loss = loss or ("brier" if truth == OBSERVED else "rmse")
         ratios = self.ratios(loss)
@@ -99,7 +99,10 @@ class Board(Results):
         return rank_agreement(self.ratios().dropna(), self.ratios("brier").dropna())
 
     def ratios(self, loss: str = "rmse") -> pd.DataFrame:
-        """Each model's `loss`, such as "rmse" or "brier", as a multiple of the best entrant's in each scenario."""
+        """Each model's `loss`, such as "rmse" or "brier", as a multiple of the best entrant's in each scenario.
+
+        It is NaN at a size that the model skips, so `dropna()` leaves the scenarios that `leaderboard` ranks.
+        """
         means = self._losses(require_known("loss", loss, LOSSES)).groupby(SCENARIO, sort=False).mean()
         ratios = means.div(_entrants(means).min(axis="columns"), axis="index")
         return np.sqrt(ratios) if loss in ROOTS else ratios

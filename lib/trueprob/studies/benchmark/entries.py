@@ -1,4 +1,4 @@
-"""The entrants of the leaderboard, and of the sealed test."""
+"""The entrants of the first leaderboard, and of the sealed test."""
 
 from trueprob.studies.peers import PEERS
 
@@ -22,4 +22,18 @@ SEALED_TIERS = {
     "tuned": ("forest_tuned", "network_tuned", "bart", "lightgbm_tuned", "xgboost_tuned", "catboost_tuned"),
 }
 SEALED_ENTRANTS = tuple(name for tier in SEALED_TIERS.values() for name in tier)
+UNFINISHED = (
+    *(
+        "boosting",
+        "bart",
+        "catboost",
+        "forest_tuned",
+        "network_tuned",
+        "lightgbm_tuned",
+        "xgboost_tuned",
+        "catboost_tuned",
+    ),
+    *("sklearn_boosting_careful", "xgboost_careful", "lightgbm_careful", "catboost_careful"),
+)
+"""The board leaves these out until `make sealed` has computed all their results."""
 ON_EITHER_BOARD = frozenset((*ENTRANTS, *SEALED_ENTRANTS))

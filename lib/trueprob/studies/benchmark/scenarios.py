@@ -1,4 +1,4 @@
-"""The benchmark's tables, truths and sizes, which were fixed before it was run."""
+"""The first leaderboard's tables, truths and sizes, which were fixed before it was run."""
 
 import hashlib
 from collections.abc import Iterator
@@ -16,7 +16,6 @@ from trueprob.runs import Axis, model_seed, random_stream
 from trueprob.studies.scenarios import data_settings
 
 TABLES = ("german", "adult", "spam", "pima", "liver")
-SHAPED_THE_STACK = ("german", "adult", "spam", "pima")
 TRUTHS = ("lgm", "tm", "smooth", "boosted", "network", "rare")
 SIZES = (250, 2500)
 _LARGE = ("adult", "spam")
@@ -31,7 +30,7 @@ def cells(dataset: str) -> list[tuple[str, int]]:
 
 
 def benchmark_table(dataset: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One of the tables of `benchmark`, with its true probabilities.
+    """One of the first leaderboard's five tables, with its true probabilities.
 
     Args:
         dataset: The table's name.
@@ -83,7 +82,10 @@ def design(dataset: str, *, as_frame: bool = False) -> Design:
 
 @cache
 def _scenarios(dataset: str, as_frame: bool) -> dict[str, Scenario]:
-    X, truths = benchmark_table(dataset)
+    return by_truth(*benchmark_table(dataset), as_frame)
+
+
+def by_truth(X: pd.DataFrame, truths: pd.DataFrame, as_frame: bool) -> dict[str, Scenario]:
     table = X if as_frame else encode(X)
     return {
         str(name): Scenario(table, values.to_numpy(), observed=name == OBSERVED)

@@ -8,14 +8,15 @@ import pandas as pd
 from scipy.special import expit
 
 from trueprob.errors import require_known
-from trueprob.estimators.encoding import encode
 from trueprob.experiments.designs import REDRAWN, Design, NestedSizes, Sample
 from trueprob.experiments.measuring import SCORES
 from trueprob.experiments.scenarios import OBSERVED, Scenario
 from trueprob.paths import project_path
 from trueprob.runs import Axis
 from trueprob.studies.benchmark.bands import BY_RISK
-from trueprob.studies.benchmark.entries import SEALED_ENTRANTS
+from trueprob.studies.benchmark.board import Board
+from trueprob.studies.benchmark.entries import SEALED_ENTRANTS, UNFINISHED
+from trueprob.studies.benchmark.scenarios import by_truth
 from trueprob.studies.benchmark.study import BoardTrial
 from trueprob.studies.models import find_model
 from trueprob.studies.study import Study
@@ -72,9 +73,11 @@ class BandedTrial(SealedTrial):
     scores = SCORES | BY_RISK
 
 
-def design(dataset: str, size: int) -> Design:
-    settings = {"sha256": checksum(dataset), "truth_values": checksum("truths"), "sizes": [size]} | REDRAWN
-    return EveryTruth(dataset, "", settings, partial(_scenarios, dataset), (SealedTrial.study, dataset))
+def design(dataset: str, *sizes: int, as_frame: bool = False) -> Design:
+    """With `as_frame`, the models get the DataFrame as it is."""
+    settings = {"sha256": checksum(dataset), "truth_values": checksum("truths"), "sizes": list(sizes)}
+    load = partial(_scenarios, dataset, as_frame)
+    return EveryTruth(dataset, "", settings | REDRAWN, load, (SealedTrial.study, dataset))
 
 
 def trials(dataset: str, models: Sequence[str], seed: int) -> list[SealedTrial]:
@@ -93,21 +96,16 @@ def checksum(name: str) -> str:
 
 
 @cache
-def _scenarios(dataset: str) -> dict[str, Scenario]:
-    X, truths = sealed_table(dataset)
-    table = encode(X)
-    return {
-        str(name): Scenario(table, values.to_numpy(), observed=name == OBSERVED)
-        for name, values in truths.items()
-    }
+def _scenarios(dataset: str, as_frame: bool) -> dict[str, Scenario]:
+    return by_truth(*sealed_table(dataset), as_frame)
 
 
-# The book shows none of it, so a table runs only when it is named.
 SEALED = Study(
     name=SealedTrial.study,
     tasks=trials,
-    datasets=(),
-    other_datasets=TABLES,
-    models=SEALED_ENTRANTS,
+    datasets=TABLES,
+    models=tuple(name for name in SEALED_ENTRANTS if name not in UNFINISHED),
+    other_models=UNFINISHED,
     replicates=2,
+    tables={"sealed_leaderboard": lambda results: Board(results).leaderboard().round(6)},
 )

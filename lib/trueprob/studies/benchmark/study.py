@@ -1,4 +1,4 @@
-"""The stored entrants, and the trial of one model on one table."""
+"""The trial of one model on one table, and the first leaderboard."""
 
 from collections.abc import Sequence
 from typing import Any
