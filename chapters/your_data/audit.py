@@ -120,7 +120,7 @@ show.table(
 
 # %% [markdown]
 # The best score in {numref}`tab-audit-scores` owes something to luck, so the audit will go as far as two standard
-# errors below it for a model whose probabilities are sound as they stand.
+# errors below it for a model whose probabilities are sound.
 #
 # That standard error needs care. Folds share most of their training rows, and repeating the cross-validation
 # reuses the same table, so the $J$ differences between two models are far from independent. Their variance
