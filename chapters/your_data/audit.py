@@ -171,6 +171,7 @@ faults = {name: findings[name].faults for name in scores.index}
 assert faults["logistic"] == ["too extreme"]
 assert faults["voting_forest"] == faults["averaging_forest"] == ["underconfident"]
 assert not faults["boosting"] and not faults["stack"] and result.recommended == "stack"
+assert [findings[name].mend_share < 1 for name in scores.index[7:]] == [False, True]
 assert list(scores.index[7:]) == ["logistic (recalibrated)", "averaging_forest (recalibrated)"]
 assert all(
     not faults[name] and 0 < scores.gap[name] < scores.gap[findings.base(name)] for name in scores.index[7:]
@@ -184,8 +185,9 @@ assert all(
 # {glue:text}`rf_value:.2f` ({glue:text}`rf_low:.2f` to {glue:text}`rf_high:.2f`). So is the averaging forest.
 #
 # Such faults can be mended. For each faulty model that it might recommend, the audit learns a
-# {term}`recalibration` from the held-out estimates of four folds, and judges it on the fifth. Both repairs remove
-# the fault and improve the Brier score. But boosting and the stack need none, and the stack scores better.
+# {term}`recalibration` from the held-out estimates of four folds, and judges it on the fifth. On few rows a fault
+# may be luck, so a repair that does not clearly lower the log loss goes only part of the way, as the forest's does. Both
+# repairs remove the fault and improve the Brier score. But boosting and the stack need none, and the stack scores better.
 
 # %% [markdown]
 # The audit never recommends the voting forest or the two kinds of tree, however they score. That is a policy
@@ -242,10 +244,12 @@ if findings.truths:
 
 # %% tags=["claims"] active="py"
 show.glue(held_lgm=held.held["lgm"], held_tm=held.held["tm"])
-assert held.held["lgm"] > 0.88 and held.held["tm"] < 0.75 and held.width.min() > 0.3
+show.glue(held_width=100 * held.width.min())
+assert 0.8 < held.held["lgm"] < 0.9 and held.held["tm"] < 0.75
 
 # %% [markdown] tags=["commentary"]
-# They are more than 30 points wide, and hold {glue:text}`held_lgm:.0%` of the logistic truth but only
+# They are {glue:text}`held_width:.0f` points wide or more, and even so fall short. They hold
+# {glue:text}`held_lgm:.0%` of the logistic truth, and only
 # {glue:text}`held_tm:.0%` of the tree's ({numref}`tab-audit-coverage`). That tree has more steps than any model can
 # find in 800 rows, and an interval cannot allow for what every model misses. The report says so when it happens.
 

@@ -21,10 +21,8 @@ def kernel():
 
 
 def other_parameters(chapter):
-    if (
-        chapter.name == "intervals"
-    ):  # It takes only the sealed tables, and another seed would need BART's library.
-        return {"datasets": ["computing", "lending"]}
+    if chapter.name == "intervals":  # It takes only the sealed tables.
+        return {"datasets": ["computing", "lending"], "seed": 7}
     defaults, small = chapter.defaults, ["hepatitis", "liver"]
     of_zhang = (
         "pets/" in chapter.location or chapter.name == "zhang" or defaults.get("dataset") in PETS_DATASETS

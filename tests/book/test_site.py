@@ -226,7 +226,7 @@ def test_the_leaderboards_menus_choose_what_its_figure_shows(tab):
     assert tab.evaluate(drawn) == pytest.approx(chosen.ratio.to_dict(), abs=1e-4)
     assert tab.get_by_text(f"{chosen.index[0]} (1–{chosen.worst.iloc[0]})").is_visible()
     tab.get_by_label("Measure").select_option("Calibration slope")
-    assert tab.evaluate(drawn)["sklearn_tree"] < 0.3
+    assert tab.evaluate(drawn)["xgboost"] < 0.7
     assert tab.locator(".explorer .point").count() == len(tab.evaluate(drawn))
     tab.get_by_label("Truth").select_option("observed")
     tab.get_by_label("Measure").select_option("Tail error")

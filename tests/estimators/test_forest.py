@@ -23,14 +23,29 @@ from trueprob.estimators.kernels.forest import layout
         (400, (2, 3, 4, 5, 6, 7, 8), 1, 1),
         (400, (4, 64, 300), 2, 1),
         (1200, (12,), 2, 50),
-        (400, (5, 70_000), 3, 1),
     ],
 )
-def test_the_short_cuts_give_the_trees_of_a_plain_implementation(monkeypatch, rows, levels, mtry, nodesize):
-    monkeypatch.setattr(layout, "CACHED_ROWS", 40)  # so that 400 rows already count as many
+@pytest.mark.parametrize("huge_factor", [(), (70_000,)], ids=["short codes", "long codes"])
+def test_the_short_cuts_give_the_trees_of_a_plain_implementation(
+    monkeypatch, rows, levels, mtry, nodesize, huge_factor
+):
+    monkeypatch.setattr(layout, "COMPACT_ROWS", 40)  # so that 400 rows already count as many
+    levels += huge_factor
     (X, y), (new, _) = made_up(rows, 1, levels), made_up(1100, 2, levels)
     settings = {"ntree": 3, "mtry": mtry, "nodesize": nodesize, "random_state": 3}
     np.testing.assert_array_equal(estimate(X, y, new, **settings), plain_forest(X, y, new, **settings))
+
+
+@pytest.mark.parametrize("weights", [None, np.resize([1, 1, 1, 200], 70_000)])
+def test_a_large_tables_trees_do_not_depend_on_which_nodes_are_compacted(monkeypatch, weights):
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.normal(size=(70_000, 2)), random.integers(5, size=70_000)])
+    y, found = random.logistic(size=70_000) < X[:, 0] + X[:, 2] - 2, []
+    for room in (0, 1000, 65_535):
+        monkeypatch.setattr(layout, "COMPACT_ROWS", room)
+        forest = Forest(1, mtry=2, leaf="mean", random_state=0).fit(X, y, weights, groups=range(70_000))
+        found.append(forest.predict_proba(X[:3000]))
+    assert len(np.unique(found[0])) > 1 and (found[0] == found[1]).all() and (found[0] == found[2]).all()
 
 
 def test_they_do_so_too_with_too_many_narrow_columns_to_track():

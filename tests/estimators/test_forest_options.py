@@ -39,13 +39,14 @@ def out_of_bag(X, y, **settings):
         (4, (3,), 70, 1, 1),  # bare roots, and trees without an out-of-bag row
         (150, (3, 11, 40), 2, 3, 2),
         (150, (4, 70), 2, 3, 5),
+        (150, (4, 70_000), 2, 3, 5),
         (1100, (12,), 2, 2, 200),
     ],
 )
 def test_the_options_give_the_estimates_of_a_plain_implementation(
     monkeypatch, variant, rows, levels, ntree, mtry, nodesize
 ):
-    monkeypatch.setattr(layout, "CACHED_ROWS", 40)
+    monkeypatch.setattr(layout, "COMPACT_ROWS", 40)
     (X, y), (new, _) = made_up(rows, 1, levels), made_up(1100, 2, levels)
     assert y.nunique() == 2
     settings = {"ntree": ntree, "mtry": mtry, "nodesize": nodesize, "random_state": 3} | variant

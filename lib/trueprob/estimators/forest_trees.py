@@ -11,7 +11,14 @@ from trueprob.estimators.bags import Bags
 from trueprob.estimators.encoding import Encoded
 from trueprob.estimators.kernels.forest.growth import grow_trees
 from trueprob.estimators.kernels.forest.honesty import count_out_of_bag, with_honest_leaves
-from trueprob.estimators.kernels.forest.layout import Table, TreeBatch, Work, make_batch, make_work
+from trueprob.estimators.kernels.forest.layout import (
+    Table,
+    TreeBatch,
+    Work,
+    make_batch,
+    make_compact_work,
+    make_work,
+)
 from trueprob.estimators.kernels.forest.leaves import OutOfBag, sum_scores
 
 _BATCH_SPLITS = 2**18
@@ -20,12 +27,12 @@ _BATCH_SPLITS = 2**18
 
 def grow_batches(table: Table, seeds: NDArray[np.int64], bags: Bags | None) -> list[TreeBatch]:
     """A tree for each seed, on the ordinary bootstrap or on these bags."""
-    work, batches = make_work(table), []
+    work, compact, batches = make_work(table), make_compact_work(table), []
     grow = grow_trees if bags is None else partial(_grow_on_bags, bags)
     capacity = max(_BATCH_SPLITS, 8 * table.row_count)
     while len(seeds):
         batch = make_batch(len(seeds), capacity)
-        finished = grow(table, work, batch, seeds)
+        finished = grow(table, work, compact, batch, seeds)
         if finished:
             batches.append(_trimmed(batch, finished))
             seeds = seeds[finished:]
@@ -34,12 +41,14 @@ def grow_batches(table: Table, seeds: NDArray[np.int64], bags: Bags | None) -> l
     return batches
 
 
-def _grow_on_bags(bags: Bags, table: Table, work: Work, batch: TreeBatch, seeds: NDArray[np.int64]) -> int:
+def _grow_on_bags(
+    bags: Bags, table: Table, work: Work, compact: Work | None, batch: TreeBatch, seeds: NDArray[np.int64]
+) -> int:
     """As `grow_trees`. A bag's key is its seed."""
     for tree, seed in enumerate(seeds):
         tallies = (table.single_draws * bags.draws(seed)).astype(table.single_draws.dtype)
         rest = batch._replace(roots=batch.roots[tree:], bag_keys=batch.bag_keys[tree:])
-        if not grow_trees(table._replace(single_draws=tallies), work, rest, seeds[tree : tree + 1]):
+        if not grow_trees(table._replace(single_draws=tallies), work, compact, rest, seeds[tree : tree + 1]):
             return tree
         batch.bag_keys[tree] = seed
     return len(seeds)

@@ -42,11 +42,11 @@ class GaussianKernel(GroupedClassifier):
         random, rows = check_random_state(self.random_state), len(events)
         landmarks = _landmark_count(*table.values.shape)
         self._distances = Distances(table, landmarks, random, sampling.groups)
-        distances = np.vstack(list(self._in_batches(table)))
+        distances, likeness = np.vstack(list(self._in_batches(table))), np.empty((rows, landmarks))
         share, weights = sampling.mean(events), sampling.relative_weights(rows)
         residuals, least = events.astype(np.float64) - share, np.inf
         for decay in DECAYS:
-            likeness = np.exp(-decay * distances)
+            np.exp(np.multiply(-decay, distances, out=likeness), out=likeness)
             norm = np.exp(-decay * self._distances.among_landmarks()) + JITTER * np.eye(landmarks)
             coefficients, held_out = _ridge_path(likeness, norm, residuals, weights)
             if sampling.groups is not None:
@@ -77,10 +77,11 @@ def _landmark_count(rows: int, width: int) -> int:
 
 def _ridge_path(likeness: Floats, norm: Floats, residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The coefficients and the exact leave-one-out values, with a column for each of PENALTIES."""
-    roots = np.sqrt(weights)[:, None]
-    weighted = likeness * roots
+    weighted = likeness * np.sqrt(weights)[:, None]
     strengths, directions = eigh(weighted.T @ weighted, norm)
-    features, shrinkage = likeness @ directions, 1 / (strengths[:, None] + PENALTIES)
+    # One buffer serves three times, since on a large table it takes hundreds of megabytes.
+    features, shrinkage = np.matmul(likeness, directions, out=weighted), 1 / (strengths[:, None] + PENALTIES)
     along = shrinkage * ((weights * residuals) @ features)[:, None]
-    leverage = weights[:, None] * (features**2 @ shrinkage)
-    return directions @ along, (features @ along - leverage * residuals[:, None]) / (1 - leverage)
+    fitted = features @ along
+    leverage = weights[:, None] * (np.square(features, out=features) @ shrinkage)
+    return directions @ along, (fitted - leverage * residuals[:, None]) / (1 - leverage)

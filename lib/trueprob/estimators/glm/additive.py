@@ -1,11 +1,13 @@
 """The design matrix of an additive model: level indicators, straight lines and spline curves."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import idct
 from scipy.interpolate import BSpline
+from sklearn.utils import gen_batches
 
 from trueprob.estimators.encoding import Encoded, Floats, Rows
 from trueprob.estimators.kernels.linear import Slots, add_level_effects, gram_blocks, level_sums
@@ -15,6 +17,8 @@ from trueprob.estimators.summaries import frequent_levels, positions_among, quan
 MOST_INDICATORS = 1500
 MOST_CURVE_COLUMNS = 250
 """These two limit the matrix that every pass inverts, though no curve gets fewer than two columns."""
+BATCH_ROWS = 20_000
+"""Temporary matrices have so many rows at most."""
 FARTHEST = 1e6
 """In standard deviations: a new value beyond this counts as this, so that the log odds stay finite."""
 MIN_LEVEL_ROWS = 2
@@ -29,7 +33,7 @@ class Matrix:
     slot_count: int
     dense: Floats
 
-    def take(self, rows: Rows) -> "Matrix":
+    def take(self, rows: Rows | slice) -> "Matrix":
         return Matrix(self.slots[rows], self.slot_count, self.dense[rows])
 
     def times(self, coefficients: Floats) -> Floats:
@@ -47,6 +51,10 @@ class Matrix:
 
     def row_variances(self, covariance: Floats) -> Floats:
         """The diagonal of X @ covariance @ X.T."""
+        batches = gen_batches(len(self.dense), BATCH_ROWS)
+        return np.concatenate([self.take(batch)._row_variances(covariance) for batch in batches])
+
+    def _row_variances(self, covariance: Floats) -> Floats:
         split = self.slot_count
         along_dense = self.dense @ covariance[split:, split:]
         variances = np.zeros(len(self.dense))
@@ -58,6 +66,8 @@ class Matrix:
 
 class Line:
     """A number, standardised. Two values are put as far apart as two levels of a factor would be."""
+
+    width = 1
 
     def __init__(self, source: int, values: Floats, distinct: Floats, weights: Floats | None) -> None:
         largest = np.abs(distinct).max()  # Dividing by it keeps squares from overflowing.
@@ -125,7 +135,7 @@ class Basis:
         bent = [Curve(source, table.values[:, source], size, weights) for source in bendable]
         self._numbers: list[Line | Curve] = [*lines, *bent]
         widths = [len(levels) + 1 for levels in self._levels.values()]
-        widths += [1] * len(lines) + [curve.width for curve in bent]
+        widths += [term.width for term in self._numbers]
         self.terms: NDArray[np.intp] = np.repeat(np.arange(len(widths)), widths)
         self.is_curve = np.arange(len(widths)) >= len(widths) - len(bent)
 
@@ -134,8 +144,11 @@ class Basis:
         for factor, (source, levels) in enumerate(self._levels.items(), start=1):
             slots[:, factor] = start + positions_among(levels, table.values[:, source])
             start += len(levels) + 1
-        dense = np.hstack([np.empty((len(table), 0)), *(term.columns(table) for term in self._numbers)])
-        return Matrix(slots, start, np.ascontiguousarray(dense))
+        ends = np.cumsum([0, *(term.width for term in self._numbers)])
+        dense = np.empty((len(table), ends[-1]))
+        for term, (first, end) in zip(self._numbers, pairwise(ends), strict=True):
+            dense[:, first:end] = term.columns(table)
+        return Matrix(slots, start, dense)
 
 
 def _level_limit(level_counts: list[int]) -> int:

@@ -5,8 +5,7 @@ from typing import Any
 from trueprob.estimators.kernels.forest.lanes import LANES, as_mask, filled, load, store, where
 from trueprob.estimators.kernels.forest.layout import BAND
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, signed
-from trueprob.estimators.kernels.forest.row_cache import band_marks
-from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.forest.tallies import Bag, band_marks
 from trueprob.estimators.kernels.jit import inlined
 
 
@@ -15,7 +14,7 @@ def count_tracked(table: Any, work: Any, bag: Bag, histograms: Any) -> None:
     """Fill the histograms of all tracked columns, keeping a band of bins at a time in registers."""
     words = BAND // LANES
     for band in range(table.band_count):
-        all_marks = band_marks(table, work, band)
+        all_marks = band_marks(work, band)
         first = second = third = fourth = fifth = filled(histograms, 0)
         for position in range(bag.size):
             tally, marks = bag.tallies[position], advance(all_marks, bag.rows[position] * words)
@@ -57,19 +56,35 @@ def renumber_and_count(work: Any, codes: Any, span: int, bag: Bag) -> int:
 
     The node's descendants keep the new codes, so a histogram is never much longer than its node.
     """
+    new_span = find_occupied(work, codes, span, bag)
+    for position in range(bag.size):
+        row = bag.rows[position]
+        codes[row] = rank = occupied_below(work, codes[row])
+        work.histogram[rank] += bag.tallies[position]
+    clear_occupied(work, span)
+    return new_span
+
+
+@inlined
+def find_occupied(work: Any, codes: Any, span: int, bag: Bag) -> int:
+    """Note which codes these rows have, and return how many."""
     for position in range(bag.size):
         code = signed(codes[bag.rows[position]])
         work.occupied[code >> 6] |= 1 << (code & 63)
-    words, new_span = (span + 63) >> 6, 0
-    for word in range(words):
-        work.earlier[word] = new_span
-        new_span += count_bits(work.occupied[word])
-    for position in range(bag.size):
-        row = bag.rows[position]
-        code = signed(codes[row])
-        rank = work.earlier[code >> 6] + count_bits(work.occupied[code >> 6] & ((1 << (code & 63)) - 1))
-        codes[row] = rank
-        work.histogram[rank] += bag.tallies[position]
-    for word in range(0, words, LANES):
+    count = 0
+    for word in range((span + 63) >> 6):
+        work.earlier[word] = count
+        count += count_bits(work.occupied[word])
+    return count
+
+
+@inlined
+def occupied_below(work: Any, code: int) -> int:
+    word, bit = signed(code) >> 6, signed(code) & 63
+    return work.earlier[word] + count_bits(work.occupied[word] & ((1 << bit) - 1))
+
+
+@inlined
+def clear_occupied(work: Any, span: int) -> None:
+    for word in range(0, (span + 63) >> 6, LANES):
         store(work.occupied, word, 0)
-    return new_span

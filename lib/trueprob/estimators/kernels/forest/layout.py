@@ -23,8 +23,8 @@ BAND = 5 * LANES
 BANDS_PER_DRAWN = 3
 """Every node pays for all tracked columns, so they may fill only so many bands for each column drawn."""
 
-CACHED_ROWS = 4096
-"""The spare rows of `row_cache`. Only a table of over eight times as many gains from having them."""
+COMPACT_ROWS = 40_000
+"""The largest node that `compaction` copies. A bootstrap gives it about 63,000 draws, which a short tally holds."""
 
 SHORT_LIMIT = 2**16
 """Below so many rows, columns and levels, codes take 16 bits and tallies 32."""
@@ -37,7 +37,6 @@ class Table(NamedTuple):
     """The training data and the settings, shared by all threads."""
 
     row_count: int
-    padded_rows: int  # with the spare rows
     column_count: int
     mtry: int
     nodesize: int
@@ -61,6 +60,7 @@ class Table(NamedTuple):
 class Work(NamedTuple):
     """One thread's scratch space. Lanes may reach past a node or a histogram, so buffers are padded."""
 
+    room: int  # for so many rows
     rows: NDArray[Any]  # two halves; a split moves a node's rows from one to the other
     tallies: NDArray[Any]  # of those rows
     codes: NDArray[Any]  # [column, row], renumbered within nodes as these shrink
@@ -130,9 +130,8 @@ def make_table(
 ) -> Table:
     """Code the columns once for all trees."""
     row_count, column_count = values.shape
-    padded_rows = row_count + (CACHED_ROWS if row_count > 8 * CACHED_ROWS else 0)
     draws = row_count if bootstrap else most_draws(row_count)
-    short = max(padded_rows, draws, column_count, level_counts.max()) < SHORT_LIMIT
+    short = max(draws, column_count, level_counts.max()) < SHORT_LIMIT
     code_type, tally_type, half = (np.uint16, np.uint32, 16) if short else (np.uint32, np.int64, 32)
     by_column = np.array(values.T, dtype=np.float64, order="C")
     codes = np.empty(by_column.shape, code_type)
@@ -145,7 +144,6 @@ def make_table(
     marks = _mark_bins(codes[tracked] + first_bins[:-1][tracked, None], first_bins[-1])
     return Table(
         row_count=row_count,
-        padded_rows=padded_rows,
         column_count=column_count,
         mtry=mtry,
         nodesize=min(nodesize, row_count),
@@ -169,16 +167,29 @@ def make_table(
 
 def make_work(table: Table) -> Work:
     """Allocate all that growing needs, so that the kernels allocate nothing."""
-    tally_type, widest = table.single_draws.dtype, int(_padded(table.spans.max()))
+    return _work(table, table.codes.copy(), table.marks, table.single_draws.dtype, int(table.spans.max()))
+
+
+def make_compact_work(table: Table) -> Work | None:
+    """A second scratch space, of short codes and tallies, for a table that needs long ones."""
+    if table.codes.dtype == np.uint16:
+        return None
+    room = min(COMPACT_ROWS, table.row_count) if table.mtry < SHORT_LIMIT else 0
+    marks = np.zeros((table.band_count, room, BAND // LANES), np.uint16)
+    return _work(table, np.zeros((table.column_count, room), np.uint16), marks, np.uint32, SHORT_LIMIT)
+
+
+def _work(table: Table, codes: NDArray[Any], marks: NDArray[np.uint16], tally_type: Any, span: int) -> Work:
+    room, widest = codes.shape[1], _padded(span)
     # The smaller child is grown first, so each step up the stack at least halves the node.
-    height = table.row_count.bit_length() + 2
-    spare_rows = (0, table.padded_rows - table.row_count)
+    height = room.bit_length() + 2
     return Work(
-        rows=np.zeros(2 * table.row_count + LANES, tally_type),
-        tallies=np.zeros(2 * table.row_count + LANES, tally_type),
-        codes=np.pad(table.codes, [(0, 0), spare_rows]),
-        marks=np.pad(table.marks, [(0, 0), spare_rows, (0, 0)]),
-        originals=np.arange(table.padded_rows, dtype=np.uint32),
+        room=room,
+        rows=np.zeros(2 * room + LANES, tally_type),
+        tallies=np.zeros(2 * room + LANES, tally_type),
+        codes=codes,
+        marks=marks,
+        originals=np.arange(room, dtype=np.uint32),
         pool=np.arange(table.column_count),
         drawn=np.zeros(table.mtry, np.int64),
         pending=np.zeros((height, PENDING_FIELDS), np.int64),

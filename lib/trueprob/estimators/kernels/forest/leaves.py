@@ -54,7 +54,7 @@ def find_leaves(
 
     With `out_of_bag`, `values` must be the training rows.
     """
-    blocks = rows_by_block(values)
+    blocks = rows_by_block(values, batches[0])
     starts = [_starting_sets(batch, blocks, out_of_bag) for batch in batches]
     shapes = 2 * WIDEST, (2 * WIDEST, LANES), WIDEST, (WIDEST, LANES)
     walk = _Walk(*(np.empty(shape, np.int64) for shape in shapes))

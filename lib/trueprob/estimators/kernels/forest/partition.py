@@ -22,9 +22,8 @@ from trueprob.estimators.kernels.forest.lanes import (
 )
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, half_width
-from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import LISTED, between_rows, falls_left, mask_rule
-from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.forest.tallies import Bag, column_codes
 from trueprob.estimators.kernels.jit import inlined, part
 
 
@@ -139,7 +138,7 @@ def partition(
     table: Any, work: Any, batch: Any, column: int, span: int, cut: int, bag: Bag, target: Bag
 ) -> tuple[int, int]:
     """Move the rows to their sides of the cut. Returns the size of the left side and the rule."""
-    codes, level_count = column_codes(table, work, column), table.level_counts[column]
+    codes, level_count = column_codes(work, column), table.level_counts[column]
     if level_count == 0:
         return _split_by_value(work, codes, cut, bag, target)
     keys = advance(work.level_keys, table.first_keys[column])

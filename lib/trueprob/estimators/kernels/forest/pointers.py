@@ -35,6 +35,8 @@ class _RecordModel(extending.models.TupleModel):
 @intrinsic
 def as_pointers(_: Any, record: Any) -> Any:
     """The same named tuple, with each of its contiguous arrays replaced by a pointer to the first item."""
+    if record == types.none:
+        return record(record), lambda context, *_: context.get_dummy_value()
     kinds = [types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind for kind in record]
     result = _Record(kinds, record.instance_class)
 

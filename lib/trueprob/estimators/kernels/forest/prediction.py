@@ -37,7 +37,7 @@ def count_votes(
     """For each row, the number of trees that vote for the event."""
     votes = np.empty(len(values))
     splits, sets = np.empty(2 * WIDEST, np.int64), np.empty((2 * WIDEST, LANES), np.int64)
-    for rows in rows_by_block(values):
+    for rows in rows_by_block(values, batches[0]):
         block = make_block(values[rows], level_counts)
         walk = _Walk(splits, sets, first_rows(len(rows)), np.zeros(BLOCK_ROWS, np.int32))
         for batch in batches:

@@ -3,19 +3,23 @@
 A set of rows is one bit a row, in sixteen 64-bit lanes.
 """
 
+from itertools import cycle
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trueprob.estimators.kernels.forest.lanes import LANES, as_bits, filled, load, positions, store, where
-from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
+from trueprob.estimators.kernels.forest.layout import MASK_LEVELS, TreeBatch
 from trueprob.estimators.kernels.forest.pointers import advance, as_pointers, count_bits, lowest_bit, signed
+from trueprob.estimators.kernels.forest.rules import COLUMN
 from trueprob.estimators.kernels.jit import inlined, kernel
 
 BLOCK_ROWS = 64 * LANES
 
 _MOST_CELLS = 2**19  # a cell's set takes 128 bytes, so a very wide table gets shorter blocks
+_SORTING_COLUMNS = 4
 
 # A factor has a ready-made set for every subset of each run of six levels.
 _RUN = 6
@@ -39,11 +43,22 @@ class Block(NamedTuple):
     sets: NDArray[np.int64]  # [column, set, lane]
 
 
-def rows_by_block(values: NDArray[np.float64]) -> list[NDArray[np.intp]]:
-    """The rows to index together. Rows that are alike in the first columns reach fewer splits."""
+def rows_by_block(values: NDArray[np.float64], batch: TreeBatch) -> list[NDArray[np.intp]]:
+    """The rows to index together. Rows that are alike in the columns that these trees use most reach fewer splits."""
     length = max(1, min(BLOCK_ROWS, _MOST_CELLS // values.shape[1]))
-    order = np.lexsort(values.T[2::-1])
-    return [order[first : first + length] for first in range(0, len(order), length)]
+    blocks = [np.arange(len(values))]
+    if len(values) > length:
+        uses = np.bincount(batch.links[:, COLUMN].clip(min=0))
+        columns = cycle(np.argsort(-uses)[:_SORTING_COLUMNS])
+        while len(blocks[0]) > length:
+            column = values[:, next(columns)]
+            blocks = [half for rows in blocks for half in _halves(rows, column, length) if len(half)]
+    return blocks
+
+
+def _halves(rows: NDArray[np.intp], column: NDArray[np.float64], length: int) -> list[NDArray[np.intp]]:
+    """The lower half is never the smaller, and fills whole blocks."""
+    return np.split(rows[column[rows].argsort()], [ceil(len(rows) / (2 * length)) * length])
 
 
 def first_rows(count: int) -> NDArray[np.int64]:

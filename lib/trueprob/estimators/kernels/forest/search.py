@@ -16,8 +16,7 @@ from trueprob.estimators.kernels.forest.lanes import (
 )
 from trueprob.estimators.kernels.forest.layout import MASK_LEVELS
 from trueprob.estimators.kernels.forest.pointers import advance, signed
-from trueprob.estimators.kernels.forest.row_cache import column_codes
-from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.forest.tallies import Bag, column_codes
 from trueprob.estimators.kernels.jit import inlined, part
 from trueprob.estimators.kernels.sorting import sort_by
 
@@ -36,7 +35,7 @@ def search(table: Any, work: Any, height: int, bag: Bag, total: int) -> Any:
         if table.first_bins[column] >= 0:
             histogram = advance(work.histograms, height * table.bin_count + table.first_bins[column])
         else:
-            histogram, codes = work.histogram, column_codes(table, work, column)
+            histogram, codes = work.histogram, column_codes(work, column)
             if spans[column] > SPARSE * bag.size and not 0 < level_count <= MASK_LEVELS:
                 spans[column] = renumber_and_count(work, codes, spans[column], bag)
             else:

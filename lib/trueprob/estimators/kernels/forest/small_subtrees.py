@@ -21,9 +21,8 @@ from trueprob.estimators.kernels.forest.lanes import (
 from trueprob.estimators.kernels.forest.layout import PENDING_FIELDS
 from trueprob.estimators.kernels.forest.pointers import advance, count_bits, lowest_bit, signed
 from trueprob.estimators.kernels.forest.random_draws import LEFT_CHILD, derive, draw_columns
-from trueprob.estimators.kernels.forest.row_cache import column_codes
 from trueprob.estimators.kernels.forest.rules import add_split, between_rows, leaf_link, mask_rule, may_split
-from trueprob.estimators.kernels.forest.tallies import Bag
+from trueprob.estimators.kernels.forest.tallies import Bag, column_codes
 from trueprob.estimators.kernels.jit import inlined
 
 
@@ -55,7 +54,7 @@ def grow_small_subtree(table: Any, work: Any, batch: Any, bag: Bag, total: int, 
 @inlined
 def _fill_lanes(table: Any, work: Any, bag: Bag) -> None:
     for column in range(table.column_count):
-        store(work.lane_codes, column * LANES, gather(column_codes(table, work, column), bag.rows))
+        store(work.lane_codes, column * LANES, gather(column_codes(work, column), bag.rows))
 
 
 @inlined
