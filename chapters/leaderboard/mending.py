@@ -8,7 +8,7 @@
 # # What is the smallest change that mends my library?
 #
 # You may have good reasons to keep the library that you have. This chapter gives, for each, one argument to change,
-# and says how much of the distance to {doc}`the top of the leaderboard <board>` that covers.
+# says how much of the distance to {doc}`the best model <board>` that covers, and checks it on the sealed tables.
 
 # %%
 import numpy as np
@@ -23,12 +23,12 @@ replicates = None  # all that are stored
 
 # %% tags=["setup"]
 from trueprob.book import show
-from trueprob.report.benchmark import KINDS
-from trueprob.report.style import legend_above, new_figure, plain_log_ticks, probability_axes, shade_rows
+from trueprob.report.style import legend_above, model_colour, new_figure, plain_log_ticks, probability_axes, shade_rows
 from trueprob.studies.benchmark.ranking import is_ahead
 from trueprob.studies.peers import PEERS
 
 show.use_style()
+SETTINGS = {"Default": "#D55E00", "One change": "#E69F00", "Careful": "#0072B2"}
 
 # %% [markdown]
 # ## What goes wrong
@@ -51,8 +51,8 @@ estimates = {
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=3.5, sharey=True)
 errors = {depth: np.sqrt(np.mean((estimate - p[800:]) ** 2)) for depth, estimate in estimates.items()}
-for ax, (depth, estimate), kind in zip(panels, estimates.items(), KINDS, strict=False):
-    ax.plot(p[800:], estimate, "o", markersize=3, alpha=0.7, color=KINDS[kind])
+for ax, (depth, estimate), colour in zip(panels, estimates.items(), SETTINGS.values(), strict=False):
+    ax.plot(p[800:], estimate, "o", markersize=3, alpha=0.7, color=colour)
     probability_axes(ax, f"max_depth={depth}: RMSE {errors[depth]:.3f}")
     ax.set_xlabel("True probability")
 panels[0].set_ylabel("Estimate")
@@ -77,7 +77,7 @@ assert errors[2] < 0.8 * errors[None] and extreme[0] > 3 * max(extreme[1:])
 # (one-change)=
 # ## One change each
 #
-# The candidates were fixed before the leaderboard was run. To say what a change achieves, we divide its RMSE by the
+# We tried these changes on {ref}`the first leaderboard <first-board>`, having fixed them before it was run. To say what a change achieves, we divide its RMSE by the
 # default's in each of the scenarios with a known truth. The *gap* is the default's typical ratio to the best entrant,
 # less 1.
 
@@ -93,7 +93,7 @@ changes = {
     "sklearn_tree_leaves": "min_samples_leaf=0.05",
     "sklearn_logistic_scaled": "StandardScaler()",
 }
-board = benchmark(datasets=datasets, replicates=replicates)
+board = benchmark(datasets=datasets or ["german", "adult", "spam", "pima", "liver"], replicates=replicates)
 ratios, typical = board.ratios(), board.leaderboard().set_index("model").rmse_ratio
 
 
@@ -128,16 +128,16 @@ for row, family in enumerate(families):
     one = typical[[name for name in changes if name.rpartition("_")[0] == family]].min()
     values = typical[family], one, typical[f"{family}_careful"]
     ax.plot([np.nanmin(values), np.nanmax(values)], [row, row], color="grey", linewidth=0.8)
-    for value, (kind, colour), marker in zip(values, KINDS.items(), "oDs", strict=False):
+    for value, (kind, colour), marker in zip(values, SETTINGS.items(), "oDs", strict=True):
         ax.plot(value, row, marker, color=colour, markersize=5.5, label=None if row else kind)
 shade_rows(ax, families)
-ax.axvline(typical["stack"], color=KINDS["Ours"], linestyle="--", linewidth=1, label="The stack")
+ax.axvline(typical["stack"], color=model_colour("stack"), linestyle="--", linewidth=1, label="The stack")
 ax.set(xscale="log", xlim=(1, None), xlabel="Typical RMSE as a multiple of the best entrant's")
 plain_log_ticks(ax.xaxis)
 show.figure(
     legend_above(figure, 4),
     "fig-mend",
-    "Each model at its defaults, with the better single change if we tried one, and {ref}`set with care <entrants>`.",
+    "Each model at its defaults, with the better single change if we tried one, and {ref}`set with care <first-board>`.",
     alt="For nine models, the typical error ratio at the defaults, with one change, and with careful settings.",
 )
 show.table(
@@ -376,7 +376,7 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# The leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at each
+# The first leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at each
 # size, leaving out the logistic truth. Why should a simple model lose ground as the sample grows?
 
 # %% tags=["solution"]
