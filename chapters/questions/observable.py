@@ -218,8 +218,9 @@ assert cost.loc["Slope", 10_000] > cost.loc["Brier score", 100] and (cost.loc["E
 # {doc}`The audit </your_data/audit>` does not simply take the best score, because it has more to do than find the
 # nearest model. It must hand over risks that can be taken at face value, and a model that people can read is worth
 # something. So among the models within two standard errors of the best Brier score, it passes over any that is
-# plainly miscalibrated, unless {term}`recalibration` mends it. And it takes a simpler model than the best if the gap
-# is negligible: within one standard error, and under a thousandth of the score.
+# plainly miscalibrated, and offers its {term}`recalibration` instead. That goes only the share $n/(n + 300)$ of the way
+# on $n$ test rows, since a few rows can make luck look like a fault. And the audit takes a simpler model than the best
+# if the gap is negligible: within one standard error, and under a thousandth of the score.
 #
 # What do these preferences cost? The audit chooses from LG, unless it is {term}`separated <separation>`, the forest,
 # boosting and the stack, so we give its rivals the same field. One of them is the familiar *one-standard-error rule*,
@@ -268,27 +269,27 @@ extra, by_size = (
 )
 show.glue(audit=overall["The audit"].mean(), plain=overall[plain].mean(), extra_error=100 * extra.sem())
 show.glue(one_error=overall["One standard error"].mean(), always=overall["Always the stack"].mean())
-assert plain == "Brier score" and extra.mean() > 2 * extra.sem()
-assert (by_size.mean()[[100, 300]] > 0).all() and by_size.mean()[10_000] < -2 * by_size.sem()[10_000]
-assert overall["One standard error"].mean() > overall["The audit"].mean()
+show.glue(extra_few=100 * by_size.mean()[300], extra_few_error=100 * by_size.sem()[300])
+assert plain == "Log loss" and 0 < extra.mean() < extra.sem()
+assert by_size.mean()[100] > 0 and by_size.mean()[300] > 2 * by_size.sem()[300]
+assert (by_size.mean() < -2 * by_size.sem())[[3000, 10_000]].all()
+assert (rounds.groupby("test_rows").mean().idxmax(axis="columns")[[100, 300, 1000]] == "One standard error").all()
 assert rounds.loc[100].mean().idxmin() == "Always the stack"
-assert rounds.loc[100, "The audit"].mean() > 0.9 * rounds.loc[100, "One standard error"].mean()
-audited, by_brier = (advised[advised.rule == rule].set_index(choice) for rule in ("The audit", "Brier score"))
-departs = (audited.model != by_brier.model) | (audited.advised_mse != audited.mse)
-show.glue(departs=departs.groupby("test_rows").mean()[[100, 300]].mean())
 
 # %% [markdown] tags=["commentary"]
-# **The audit's preferences have a price.** Over all five sizes its rule costs {glue:text}`audit:.1%`, against
-# {glue:text}`plain:.1%` for simply taking the best Brier score. The difference has a Monte Carlo error of
-# {glue:text}`extra_error:.1f` points, so it is no {term}`tie`. It arises on small test sets
-# ({numref}`tab-observable-audit`). With 100 or 300 rows the audit departs from the best score in
-# {glue:text}`departs:.0%` of choices, and a check of calibration on so few rows can take luck for a fault. With
-# 3,000 rows or more it costs less than any plain measure. That is no fair contest, since it alone may use those
-# rows to recalibrate its pick. The rule was settled on two other tables, where it tied with the Brier score.
+# **Over all five sizes, the audit's rule ties with the best plain measure.** It costs {glue:text}`audit:.1%`, against
+# {glue:text}`plain:.1%` for the log loss, and the difference has a Monte Carlo error of {glue:text}`extra_error:.1f`
+# points. That {term}`tie` is a loss and a gain ({numref}`tab-observable-audit`). On small test sets it still pays for its
+# preferences: {glue:text}`extra_few:.1f` points with 300 rows, with an error of {glue:text}`extra_few_error:.1f`. With
+# 3,000 rows or more it costs less than any plain measure, although that is no fair contest, since it alone may use
+# those rows to recalibrate its pick.
+#
+# This is the rule's second trial on these tables. An earlier rule recalibrated all the way, and lost to the Brier
+# score here. We settled the present one on Churn, Loan and Marketing, and then ran it here once.
 #
 # The one-standard-error rule costs {glue:text}`one_error:.1%`. On a small test set nearly everything is within one
 # error, so it takes the simplest model whatever its merit. That is why the audit asks for a negligible gap as well as
-# an uncertain one. With 100 rows, though, the audit does no better.
+# an uncertain one.
 #
 # With 100 test rows, the best rule of all is not to look. Always taking the stack costs {glue:text}`always:.1%`,
 # because a blend is seldom far behind its best member. We built the stack to do well in experiments like this one, so
