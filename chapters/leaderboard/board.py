@@ -48,11 +48,12 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # (sealed-test)=
 # ## A test that could prove us wrong
 #
-# Authors tend to win their own benchmarks. We won {ref}`our first <first-board>`, but four of its five tables had shaped
-# {doc}`our estimator, the stack </beyond/stacking>`, and no rival was tuned. So we took ten public tables that had shaped
-# nothing of ours. Before any entrant was fitted to them, we committed the scenarios, the entrants with their settings
-# and versions, the statistic, the rule for ties and {ref}`what we expected <expectations>`. They are in the file
-# `data/board/seal.yml`, and a test fails if the code departs from it. The stack's estimates have not changed since.
+# Authors tend to win their own benchmarks. We won {ref}`our first <first-board>`, but four of its five tables had
+# shaped {doc}`our estimator, the stack </beyond/stacking>`, and no rival was tuned. So we took ten public tables that
+# had shaped nothing of ours. Before any entrant was fitted to them, we committed the scenarios, the entrants with their
+# settings and versions, the statistic, the rule for ties and {ref}`what we expected <expectations>`. They are in the
+# file `data/board/seal.yml`, and a test fails if the code departs from it. The stack's estimates have not changed
+# since.
 #
 # UNFINISHED
 #
@@ -90,9 +91,9 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # - `rare`, a blend of truths whose mean is 2%.
 #
 # Each is met with 250 and with 2,500 training rows, which makes 120 scenarios. The four largest tables add a size of
-# 20,000, which is ranked apart. A seventh "truth" keeps the `observed` outcomes. No row repeats, and missing values stay
-# in. There are two replicates, since more tables tell us more than more replicates would, and in each all entrants get
-# the same rows and outcomes.
+# 20,000, which is ranked apart. A seventh "truth" keeps the `observed` outcomes. No row repeats, and missing values
+# stay in. There are two replicates, since more tables tell us more than more replicates would, and in each all entrants
+# get the same rows and outcomes.
 #
 # (the-leaderboard)=
 # ## The leaderboard
@@ -257,7 +258,9 @@ frontier = fastest_first[fastest_first == fastest_first.cummin()]  # nothing is 
 
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=4, sharey=True)
-named = scores.index.intersection(["stack", "splines", "ridge", "catboost", "xgboost", "bart", "lightgbm_tuned"])
+named = scores.index.intersection(
+    ["stack", "splines", "ridge", "catboost", "xgboost", "bart", "lightgbm_tuned"]
+)
 across = {"seconds": "CPU seconds a fit", "brier_ratio": "Typical Brier ratio on observed outcomes"}
 for ax, (column, title) in zip(panels, across.items(), strict=True):
     for kind, rows in scores.drop("constant").groupby(kind_of):
@@ -311,8 +314,8 @@ show.table(
 #
 # Our recipes come from an earlier and smaller contest, on German credit, Adult, Spam, Pima and Liver. It has the
 # thesis's two truths, `lgm` and `tm`, {ref}`a random smooth surface <new-truths>`, a booster, a network with random
-# weights and a rare blend. It also tries scikit-learn's forests, tree and regressions *set with care*: at least five rows
-# a leaf and recalibration for a forest, and a leaf size or a penalty chosen by cross-validation for the others.
+# weights and a rare blend. It also tries scikit-learn's forests, tree and regressions *set with care*: at least five
+# rows a leaf and recalibration for a forest, and a leaf size or a penalty chosen by cross-validation for the others.
 # {doc}`The next chapter <mending>` draws on it.
 
 # %%

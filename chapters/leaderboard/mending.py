@@ -23,7 +23,14 @@ replicates = None  # all that are stored
 
 # %% tags=["setup"]
 from trueprob.book import show
-from trueprob.report.style import legend_above, model_colour, new_figure, plain_log_ticks, probability_axes, shade_rows
+from trueprob.report.style import (
+    legend_above,
+    model_colour,
+    new_figure,
+    plain_log_ticks,
+    probability_axes,
+    shade_rows,
+)
 from trueprob.studies.benchmark.ranking import is_ahead
 from trueprob.studies.peers import PEERS
 
@@ -77,9 +84,9 @@ assert errors[2] < 0.8 * errors[None] and extreme[0] > 3 * max(extreme[1:])
 # (one-change)=
 # ## One change each
 #
-# We tried these changes on {ref}`the first leaderboard <first-board>`, having fixed them before it was run. To say what a change achieves, we divide its RMSE by the
-# default's in each of the scenarios with a known truth. The *gap* is the default's typical ratio to the best entrant,
-# less 1.
+# We tried these changes on {ref}`the first leaderboard <first-board>`, having fixed them before it was run. To say what
+# a change achieves, we divide its RMSE by the default's in each of the scenarios with a known truth. The *gap* is the
+# default's typical ratio to the best entrant, less 1.
 
 # %%
 changes = {
@@ -376,8 +383,8 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# The first leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at each
-# size, leaving out the logistic truth. Why should a simple model lose ground as the sample grows?
+# The first leaderboard weighs 250 and 2,500 rows alike. Work out the typical ratios of `ridge` and `xgboost_careful` at
+# each size, leaving out the logistic truth. Why should a simple model lose ground as the sample grows?
 
 # %% tags=["solution"]
 by_size = np.exp(

@@ -350,8 +350,8 @@ assert np.min(both) > 0.9 and bart.argmin() == bootstrap.argmin() == 0 and wald.
 # ### Under rougher truths
 #
 # The sealed truths were fitted to large tables, and are fairly smooth. Those of {ref}`the first leaderboard
-# <first-board>` include a deep tree and a network with random weights. The interval was designed partly on them, so they
-# should flatter it.
+# <first-board>` include a deep tree and a network with random weights. The interval was designed partly on them, so
+# they should flatter it.
 
 # %%
 rough = simulate("intervals", datasets=["german", "adult", "spam", "pima", "liver"], models="stack_intervals")
@@ -364,8 +364,8 @@ assert set(rough.index[:2]) == {"tm", "network"} and rough.iloc[1] < 0.78 < 0.85
 
 # %% [markdown] tags=["commentary"]
 # **Under those two it holds only {glue:text}`rough_least:.0%` and {glue:text}`rough_next:.0%`**, against at least
-# {glue:text}`rough_others:.0%` under the other four. They have detail that no member finds in a sample of this size, and
-# so none disagrees about it. We found no one width that suits both smooth truths and rough ones.
+# {glue:text}`rough_others:.0%` under the other four. They have detail that no member finds in a sample of this size,
+# and so none disagrees about it. We found no one width that suits both smooth truths and rough ones.
 
 # %% [markdown]
 # ## What an interval does not promise

@@ -273,15 +273,17 @@ show.glue(extra_few=100 * by_size.mean()[300], extra_few_error=100 * by_size.sem
 assert plain == "Log loss" and 0 < extra.mean() < extra.sem()
 assert by_size.mean()[100] > 0 and by_size.mean()[300] > 2 * by_size.sem()[300]
 assert (by_size.mean() < -2 * by_size.sem())[[3000, 10_000]].all()
-assert (rounds.groupby("test_rows").mean().idxmax(axis="columns")[[100, 300, 1000]] == "One standard error").all()
+assert (
+    rounds.groupby("test_rows").mean().idxmax(axis="columns")[[100, 300, 1000]] == "One standard error"
+).all()
 assert rounds.loc[100].mean().idxmin() == "Always the stack"
 
 # %% [markdown] tags=["commentary"]
 # **Over all five sizes, the audit's rule ties with the best plain measure.** It costs {glue:text}`audit:.1%`, against
 # {glue:text}`plain:.1%` for the log loss, and the difference has a Monte Carlo error of {glue:text}`extra_error:.1f`
-# points. That {term}`tie` is a loss and a gain ({numref}`tab-observable-audit`). On small test sets it still pays for its
-# preferences: {glue:text}`extra_few:.1f` points with 300 rows, with an error of {glue:text}`extra_few_error:.1f`. With
-# 3,000 rows or more it costs less than any plain measure, although that is no fair contest, since it alone may use
+# points. That {term}`tie` is a loss and a gain ({numref}`tab-observable-audit`). On small test sets it still pays for
+# its preferences: {glue:text}`extra_few:.1f` points with 300 rows, with an error of {glue:text}`extra_few_error:.1f`.
+# With 3,000 rows or more it costs less than any plain measure, although that is no fair contest, since it alone may use
 # those rows to recalibrate its pick.
 #
 # This is the rule's second trial on these tables. An earlier rule recalibrated all the way, and lost to the Brier

@@ -186,8 +186,9 @@ assert all(
 #
 # Such faults can be mended. For each faulty model that it might recommend, the audit learns a
 # {term}`recalibration` from the held-out estimates of four folds, and judges it on the fifth. On few rows a fault
-# may be luck, so a repair that does not clearly lower the log loss goes only part of the way, as the forest's does. Both
-# repairs remove the fault and improve the Brier score. But boosting and the stack need none, and the stack scores better.
+# may be luck, so a repair that does not clearly lower the log loss goes only part of the way, as the forest's does.
+# Both repairs remove the fault and improve the Brier score. But boosting and the stack need none, and the stack scores
+# better.
 
 # %% [markdown]
 # The audit never recommends the voting forest or the two kinds of tree, however they score. That is a policy

@@ -74,7 +74,7 @@ def synthetic_rows(
     is_alone, available = ~is_donor.any(axis=1), is_donor.sum(axis=1).clip(1, NEIGHBOURS)
     donors_first[is_alone, 0] = np.flatnonzero(is_alone)
     chances = (np.arange(nearest.shape[1]) < available[donors, None]) / available[donors, None]
-    use = np.bincount(donors_first[donors].ravel(), chances.ravel(), len(X))[donors]
+    use = np.bincount(donors_first[donors].ravel(), chances.ravel(), len(X))[donors].astype(float)
     start, *streams = random.spawn(1 + X.shape[1])
     centres, columns = donors[(start.random(count) * len(donors)).astype(np.intp)], {}
     for (name, values), stream in zip(X.items(), streams, strict=True):
