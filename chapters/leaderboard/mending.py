@@ -144,7 +144,8 @@ plain_log_ticks(ax.xaxis)
 show.figure(
     legend_above(figure, 4),
     "fig-mend",
-    "Each model at its defaults, with the better single change if we tried one, and {ref}`set with care <first-board>`.",
+    """Each model at its defaults, with the better single change if we tried one, and
+    {ref}`set with care <first-board>`.""",
     alt="For nine models, the typical error ratio at the defaults, with one change, and with careful settings.",
 )
 show.table(
