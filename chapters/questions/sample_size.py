@@ -194,9 +194,9 @@ show.table(
     ),
     "tab-size-checks",
     """The share of studies, drawn from the whole table, that met an aim set at 80%, and the planned size. Each
-    share is of 200 studies for LG and of 20 for the forest, and each plan rests on as many. The pilots have 6 to 10
-    predictors, and Census is itself synthetic. From `benchmarks/planning.py`; this page's parameters do not change
-    it.""",
+    share is of 200 studies for LG, 50 for the forest and boosting, and 25 for the stack, and each plan rests on as
+    many. The pilots have 6 to 10 predictors, and Census is itself synthetic. From `benchmarks/planning.py`; this
+    page's parameters do not change it.""",
     digits=".0%",
     notes={"Met": "Rows"},
     columns="Pilot",
@@ -204,21 +204,37 @@ show.table(
 )
 
 # %% tags=["claims"] active="py"
-of_line, of_forest = (checks[checks.model == name] for name in ("lg", "averaging_forest"))
-show.glue(least_met=of_line.met.min(), most_met=of_line.met.max(), mean_met=of_line.met.mean())
-show.glue(forest_met=of_forest.met.mean(), forest_least=of_forest.met.min(), forest_most=of_forest.met.max())
-show.glue(excess=(of_forest.error / of_forest.within).mean() - 1)
-assert len(of_line) == 12 and of_line.met.between(0.7, 0.9).all() and (of_forest.met < 0.8).all()
+met = checks.groupby("model").met
+for model, shares in met:
+    show.glue(**shares.agg(["mean", "median", "min", "max"]).add_prefix(f"{model}_"))
+short = (checks.met < 0.7).groupby(checks.model).sum()
+show.glue(**short.drop("lg").add_suffix("_short"), excess=(checks.error / checks.within).max() - 1)
+assert (met.size() == 12).all() and met.get_group("lg").between(0.7, 0.9).all()
+assert met.mean()["averaging_forest"] < 0.7 < met.mean()["boosting"] < 0.8 < met.mean()["stack"] < 0.9
+assert len(checks) == 48 and (0.9 * checks.error <= checks.within).all()
 
 # %% [markdown] tags=["commentary"]
-# For LG all twelve plans pass, with {glue:text}`least_met:.0%` to {glue:text}`most_met:.0%` of studies meeting the
-# aim ({numref}`tab-size-checks`). **The forest's plans fail the check.** On average only {glue:text}`forest_met:.0%`
-# of its studies meet the aim, with a range from {glue:text}`forest_least:.0%` to {glue:text}`forest_most:.0%`. A
-# population grown from 300 rows is easier to learn than the real one. The real error is only {glue:text}`excess:.0%`
-# above the aim on average, but a forest's error varies little between studies and falls slowly with their size, so a
-# small excess makes many misses. For a flexible model, treat a plan from a small pilot as a lower bound. Aiming a
-# tenth lower would cover the average excess here, but we have not tested that margin. We did not run this check for
-# boosting or the stack.
+# **For LG all twelve plans pass**, with {glue:text}`lg_min:.0%` to {glue:text}`lg_max:.0%` of studies meeting the
+# aim ({numref}`tab-size-checks`). The other models' plans rest on fewer studies, and scatter more:
+#
+# - **The stack passes on average**, with a mean of {glue:text}`stack_mean:.0%` (median {glue:text}`stack_median:.0%`,
+#   from {glue:text}`stack_min:.0%` to {glue:text}`stack_max:.0%`). Of its twelve plans, {glue:text}`stack_short` fall
+#   under 70%.
+# - **Boosting barely does**, with {glue:text}`boosting_mean:.0%` ({glue:text}`boosting_median:.0%`, from
+#   {glue:text}`boosting_min:.0%` to {glue:text}`boosting_max:.0%`), and {glue:text}`boosting_short` plans under 70%.
+# - **The forest falls short**, with {glue:text}`averaging_forest_mean:.0%`
+#   ({glue:text}`averaging_forest_median:.0%`, from {glue:text}`averaging_forest_min:.0%` to
+#   {glue:text}`averaging_forest_max:.0%`), and {glue:text}`averaging_forest_short` plans under 70%.
+#
+# The misses are narrow. In the worst of all 48 plans, the error that 80% of real studies stay within is
+# {glue:text}`excess:.0%` above the aim. But a forest's error varies little between studies and falls slowly with their
+# size, so a small excess makes many misses. For a forest or a booster, expect a plan from a small pilot to be on the
+# low side, and aim a tenth lower than you need. That is more than the worst excess here, but we chose it
+# afterwards and have not tested it.
+#
+# This is the second run of the check. In the first, about half of the forest's studies met the aim, because the
+# synthetic rows lacked the tails of each column, where a forest errs most. We found and mended that on other
+# tables, and then also widened the neighbourhoods from which a row's values come.
 
 # %% [markdown]
 # **Against the formulas.** The package `pmsampsize` computes the three criteria of {cite:t}`riley2019`: an expected

@@ -96,7 +96,7 @@ class Plan:
         if self._pilot_rows:
             method += (
                 f" The predictors were synthetic, modelled on a pilot of {self._pilot_rows:,} rows, so for a "
-                "flexible model, such as a forest, the size is a lower bound."
+                "forest or a booster the size tends to be low."
             )
         return "\n".join([*map(self._sentence, self.table().to_dict("records")), method])
 

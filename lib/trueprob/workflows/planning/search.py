@@ -67,8 +67,8 @@ def sample_size(
     """The least training size at which a model's risks are near enough to the true ones, found by simulation.
 
     Studies are drawn from a population that is the pilot, made up to 25,000 rows or more with synthetic ones. Each
-    is scored on 5,000 other rows of it. Such a population is easier to learn than the real one, so for a flexible
-    model the size is a lower bound. A study whose model raises an exception misses the aim.
+    is scored on 5,000 other rows of it. Such a population can be easier to learn than the real one, so for a forest or
+    a booster the size tends to be low. A study whose model raises an exception misses the aim.
 
     Args:
         data: The pilot: a DataFrame, or a name from the catalogue. It needs 50 rows, and 3 for each parameter.
