@@ -12,9 +12,9 @@
 # probability. So we plant known ones in real tables, and measure how far each model lands from them.
 
 # %% [markdown] tags=["commentary"]
-# **Often they are not.** At their default settings, a single tree and three of the four popular boosters learn the
-# luck of their training rows, and are far too sure of themselves. A default forest is better calibrated, but still
-# misses row by row. Smaller trees remove much of the error, and blending trees with a regression removes more.
+# **Often they are not.** At their default settings, a tree, a forest and three popular boosters learn the luck of
+# their training rows, and are far too sure of themselves. Smaller trees and early stopping remove much of the error,
+# and blending trees with a regression removes more.
 
 # %% tags=["setup"]
 import pandas as pd
@@ -26,16 +26,18 @@ from trueprob.report.benchmark import ratio_figure
 from trueprob.report.benchmark.words import entrant
 from trueprob.report.style import WIDTH
 from trueprob.studies import pets
+from trueprob.studies.benchmark.entries import UNFINISHED
 from trueprob.studies.beyond import REAL_DATASETS, convergence_table
 
 board = benchmark()
+ratios = board.ratios().dropna()
 shown = [
-    *("sklearn_tree", "xgboost", "lightgbm", "sklearn_forest", "catboost"),
-    *("sklearn_logistic", "xgboost_careful", "stack"),
+    *("xgboost", "lightgbm", "sklearn_forest", "sklearn_logistic"),
+    *("xgboost_careful", "bart", "splines", "stack"),
 ]
 show.use_style()
 show.figure(
-    ratio_figure(board.ratios()[shown], WIDTH, entrant),
+    ratio_figure(ratios[shown], WIDTH, entrant),
     "fig-front-board",
     """How far eight models land from the true probabilities, as a multiple of the best model's error. A tick is one
     scenario of {ref}`the leaderboard <the-leaderboard>`, and the dot is their geometric mean.""",
@@ -67,21 +69,17 @@ def glue_spread(name: str, values: pd.Series) -> None:
     show.glue(**{name: values.median(), f"{name}_low": values.min(), f"{name}_high": values.max()})
 
 
-ratios, standing = board.ratios(), board.leaderboard().set_index("model")
-for model in shown:
+for model in ("xgboost", "xgboost_careful", "stack"):
     glue_spread(model, ratios[model])
-show.glue(scenarios=len(ratios))
-boosters = ["xgboost", "lightgbm", "sklearn_boosting"]
-assert ratios[boosters].median().min() > ratios.sklearn_forest.median() > ratios.catboost.median()
-slopes = board.medians("slope").median()
-assert slopes[[*boosters, "sklearn_tree"]].max() < 0.6 < slopes[["sklearn_forest", "catboost"]].min()
-assert standing.index[0] == "stack"
+show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).mean(), lacking=len(UNFINISHED))
+defaults = ["tree", "rf", "sklearn_forest", "xgboost", "lightgbm", "sklearn_boosting"]
+assert board.medians("slope").loc[ratios.index, defaults].median().max() < 0.7
+assert board.places().loc["stack"].tolist() == [1, 1] and UNFINISHED
 
 growing = convergence_table(simulate("convergence", datasets="marketing", models="rf_100"))
 growing = growing.query("truth == 'lgm'").set_index("rows")
 show.glue(few=growing.rmse[500], many=growing.rmse[50_000])
 assert growing.rmse[50_000] - growing.rmse[500] > 2 * growing.mcse[[500, 50_000]].sum()
-assert growing.replicates.min() == standing.replicates.min()
 
 balanced = Results(simulate("rare_events")).per_replicate()
 balanced = balanced[balanced.model.str.fullmatch(r"\w+_(weights|undersampling|smote)_raw")]
@@ -92,17 +90,18 @@ scored = thesis.against_print(replication).query("scored")
 show.glue(scored=len(scored), agree=scored.agrees.sum(), long_run=replication[0].replicates)
 best_aucs = pets.max_aucs(pets.in_totals(pets.by_dataset(simulate("pets"))))
 show.glue(close=best_aucs.close.sum(), sets=len(best_aucs), short_run=growing.replicates.min())
+show.glue(board_run=board[0].replicates)
 
 # %% [markdown] tags=["commentary"]
-# 1. **The popular boosters are overconfident as they come.** Over {glue:text}`scenarios` scenarios, XGBoost's defaults
-#    have a median of {glue:text}`xgboost:.1f` times the best model's error ({glue:text}`xgboost_low:.1f` to
-#    {glue:text}`xgboost_high:.1f`). A default forest is nearer, and CatBoost nearer still.
-#    {doc}`The leaderboard <leaderboard/board>`
+# 1. **Popular boosters are overconfident as they come.** Over {glue:text}`scenarios` scenarios of up to 2,500 rows,
+#    XGBoost's defaults have a median of {glue:text}`xgboost:.1f` times the best model's error
+#    ({glue:text}`xgboost_low:.1f` to {glue:text}`xgboost_high:.1f`). In {glue:text}`no_better:.0%` of them, a constant
+#    is nearer the truth. {doc}`The leaderboard <leaderboard/board>`
 # 2. **Most of that can be mended.** With small trees and early stopping, XGBoost comes down to
 #    {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_low:.2f` to {glue:text}`xgboost_careful_high:.1f`).
-#    Our blend of trees and regressions, the stack, has {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
-#    {glue:text}`stack_high:.2f`). But four of the five tables shaped it, and no rival was tuned.
-#    {doc}`What to change <leaderboard/mending>`
+#    Our blend of trees and regressions, the stack, leads with {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
+#    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. But {glue:text}`lacking` of its
+#    costliest rivals have yet to finish. {doc}`What to change <leaderboard/mending>`
 # 3. **More data need not help.** On one table, a hundred times the rows raise a default forest's root mean squared
 #    error from {glue:text}`few:.2f` to {glue:text}`many:.2f`. {doc}`Why <beyond/consistency>`
 # 4. **Balancing rare events ruins the probabilities.** Where the mean risk is 0.02, class weights and resampling
@@ -112,8 +111,8 @@ show.glue(close=best_aucs.close.sum(), sets=len(best_aucs), short_run=growing.re
 #    the thesis's {glue:text}`scored` means and medians, and Zhang et al.'s best AUC on {glue:text}`close` of
 #    {glue:text}`sets` data sets. {doc}`The thesis <replication/radatz>`, {doc}`Zhang et al. <replication/zhang>`
 #
-# All were read from stored results: {glue:text}`long_run:,` replicates of the thesis's experiment, and
-# {glue:text}`short_run` of each other one.
+# All were read from stored results: {glue:text}`long_run:,` replicates of the thesis's experiment,
+# {glue:text}`board_run` of each of the leaderboard's scenarios, and {glue:text}`short_run` of each other experiment.
 
 # %% [markdown]
 # A known truth also answers what no real outcome can: {doc}`how sure a risk is <questions/intervals>`,

@@ -24,20 +24,23 @@ model = StackedProbability(random_state=0).fit(X, y)
 model.predict_proba(X_new)[:5, 1].round(2)
 
 # %% [markdown]
-# We advise it because it came first on {ref}`the leaderboard <the-leaderboard>`, and was seldom far behind the best
-# model. It is our own, four of those five tables shaped it, and it {ref}`does lose <stack-loses>` where a regression
-# is exactly right or events are very few.
+# We advise it because it leads {ref}`the leaderboard <the-leaderboard>`, on ten tables that played no part in its
+# design, and was seldom far behind the best model. It is our own, and some of its tuned rivals have yet to finish. With
+# a few hundred rows it only ties with simpler models, and it {ref}`can lose badly <stack-loses>` when events are very
+# few.
 
 # %% tags=["setup"]
 from trueprob import benchmark
 from trueprob.book import show
+from trueprob.studies.benchmark.ranking import is_ahead
 
 choices = {
     "stack": "`StackedProbability()`",
     "splines": "`SplineLogistic()`",
     "ridge": "`RidgeLogistic()`",
     "boosting": "`Boosting()`",
-    "catboost": "CatBoost's defaults",
+    "bart": "BART",
+    "catboost_careful": "CatBoost, set with care",
     "xgboost_careful": "XGBoost, set with care",
     "xgboost_shallow": "XGBoost, `max_depth=1`",
     "xgboost": "XGBoost's defaults",
@@ -46,16 +49,17 @@ choices = {
     "sklearn_forest": "scikit-learn's default forest",
 }
 board = benchmark()
+ratios = board.ratios().dropna()
 spread = (
-    board.ratios()[list(choices)]
+    ratios[list(choices)]
     .agg(["median", "min", "max"])
     .T.set_axis(["Median", "Best", "Worst"], axis=1)
 )
-spread["CPU seconds"] = board.medians("seconds").mean()
+spread["CPU seconds"] = board.ranking().seconds
 show.table(
     spread.sort_values("Median").rename(choices).reset_index(names="Choice"),
     "tab-guide-choices",
-    "RMSE as a multiple of the best entrant's, over the leaderboard's scenarios with a known truth, and a fit's cost.",
+    "RMSE as a multiple of the best entrant's, over the known truths at 250 and 2,500 rows, and a fit's cost.",
     digits=2,
     markdown=["Choice"],
 )
@@ -63,7 +67,8 @@ show.provenance(board, "The numbers in this table")
 
 # %% tags=["claims"] active="py"
 assert spread.Median.idxmin() == spread.Worst.idxmin() == board.leaderboard().model[0] == "stack"
-assert board.places().best["splines"] == 2
+assert board.places().best["splines"] == 2 and board.places(size=250).best[["ridge", "stack"]].eq(1).all()
+assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
 # %% [markdown]
 # On ten other tables' real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
@@ -82,11 +87,11 @@ assert board.places().best["splines"] == 2
 #
 # ## If you keep your library
 #
-# Do not trust a booster's defaults on a few thousand rows, unless it is CatBoost's. Take your library's recipe, which
-# grows small trees, stops early and averages five models. On a few hundred rows, one argument
-# {ref}`does much of that work <one-change>`.
+# Do not trust a booster's defaults on 20,000 rows or fewer. Take your library's recipe, which grows small trees, stops
+# early and averages five models. One argument {ref}`does much of that work <recipes-held>`, though least on a few
+# hundred rows.
 #
-# | Library | Whole recipe | Or, on a few hundred rows |
+# | Library | Whole recipe | Or, at the least |
 # |---|---|---|
 # | XGBoost | {ref}`Code to paste <recipe-xgboost>` | `max_depth=1` |
 # | LightGBM | {ref}`Code to paste <recipe-lightgbm>` | `num_leaves=4` |
@@ -107,8 +112,8 @@ assert board.places().best["splines"] == 2
 #   regression, or ahead of it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows
-# : `RidgeLogistic()` is simple and hard to beat. It {ref}`tied with bagging there <logistic-on-curves>`, while
-#   logistic regression without a penalty sometimes failed badly.
+# : `RidgeLogistic()` is simple and hard to beat. It {ref}`tied with the stack there <board-by-truth>`, while
+#   logistic regression without a penalty {ref}`sometimes failed badly <logistic-on-curves>`.
 #
 # You want one model, and expect curves and interactions
 # : Use `Boosting()`, which stops early by itself. It {ref}`kept pace with the libraries' boosters <board-by-truth>` at
@@ -206,8 +211,8 @@ assert default > votes > repaired and repaired < 0.7 * default
 # - **CFT, when the values matter.** It ranks well, but against a known truth it was typically
 #   {ref}`no better than a constant <zhang-against-truth>`.
 #
-# This advice rests on binary outcomes and tables of moderate size. It has not met a tuned booster or a neural network,
-# which await {ref}`the sealed test <sealed-test>`, and we tried no data that drifts over time.
+# This advice rests on binary outcomes and tables of moderate size. Some of {ref}`the tuned rivals <sealed-test>` are still
+# to come, and we tried no data that drifts over time.
 #
 # ## Exercises
 

@@ -34,6 +34,8 @@ from trueprob.studies.benchmark.ranking import is_ahead
 from trueprob.studies.peers import PEERS
 
 show.use_style()
+show.glue(sealed=len(SEALED_ENTRANTS), finished=len(SEALED_ENTRANTS) - len(UNFINISHED))
+show.glue(unfinished=" and ".join(filter(None, [", ".join(UNFINISHED[:-1]), UNFINISHED[-1]])))
 
 
 def typical(values: pd.DataFrame) -> pd.Series:
@@ -55,7 +57,9 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # file `data/board/seal.yml`, and a test fails if the code departs from it. The stack's estimates have not changed
 # since.
 #
-# UNFINISHED
+# **The test is not finished.** We ran the entrants roughly in order of their cost, and {glue:text}`finished` of the
+# {glue:text}`sealed` have all their results. This chapter ranks those. Still to come are {glue:text}`unfinished`, and
+# any of them could displace the stack. `make sealed` computes them.
 #
 # (entrants)=
 # ### The entrants
@@ -154,7 +158,42 @@ show.table(
     folded="Show each entrant's settings",
 )
 
-# CLAIMS 1
+# %% tags=["claims"] active="py"
+mark, boosters = table.rmse_ratio, ["xgboost", "lightgbm", "sklearn_boosting"]
+careful = [f"{name}_careful" for name in (*boosters, "catboost")]
+show.glue(**mark[["stack", "splines", "xgboost", "ridge"]], stack_median=ratios["stack"].median())
+show.glue(stack_worst=ratios["stack"].max(), scenarios=len(ratios), wins=(ratios["stack"] == 1).sum())
+show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max(), booster_low=mark[boosters].min())
+show.glue(slope_low=table.slope[boosters].min(), slope_high=table.slope[boosters].max())
+show.glue(no_better=(ratios.xgboost > ratios.constant).mean(), forest_slope=table.slope["sklearn_forest"])
+show.glue(forest_low=mark[["rf", "sklearn_forest"]].min(), forest_high=mark[["rf", "sklearn_forest"]].max())
+assert board.places().loc["stack"].tolist() == [1, 1] and board.places().best["splines"] == 2
+assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
+assert mark[["rf", "sklearn_forest"]].max() < mark[boosters].min() and table.slope["sklearn_forest"] < 0.5
+failed = board.per_replicate().query("failed")
+assert failed[["model", "truth", "size"]].to_numpy().tolist() == [["sklearn_boosting_careful", "rare", 250]]
+
+# %% [markdown] tags=["commentary"]
+# **Three popular boosters, at their defaults, do no better than a constant** ({numref}`fig-board`,
+# {numref}`tab-board`). XGBoost, LightGBM and scikit-learn's booster have {glue:text}`booster_low:.1f` to
+# {glue:text}`xgboost:.1f` times the best error. In {glue:text}`no_better:.0%` of the {glue:text}`scenarios` scenarios,
+# you would be nearer the truth giving every row the share of events than using XGBoost's estimates. They may still
+# rank rows well, but they are overconfident: a {term}`calibration slope` of {glue:text}`slope_low:.2f` to
+# {glue:text}`slope_high:.2f` means that their log odds spread about three times too far. The default forests are
+# little better, at {glue:text}`forest_low:.1f` to {glue:text}`forest_high:.1f`.
+#
+# **The fault lies in the settings.** Set with care, the four libraries' boosters come down to between
+# {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`. A regression on splines, which knows no interaction,
+# has {glue:text}`splines:.2f`.
+#
+# **The stack is ahead of every entrant that has finished.** Its typical ratio is {glue:text}`stack:.2f`, with a median
+# of {glue:text}`stack_median:.2f` and a worst case of {glue:text}`stack_worst:.1f`. It is the very best in
+# {glue:text}`wins` scenarios.
+#
+# TUNED
+#
+# One fit raised an error: scikit-learn's careful booster met a sample with too few events to put some in every fold.
+# As the seal lays down, it is scored there as the constant.
 
 # %% [markdown]
 # (board-by-truth)=
@@ -217,7 +256,35 @@ show.table(
     markdown=["Model"],
 )
 
-# CLAIMS 2
+# %% tags=["claims"] active="py"
+few, many, large = (by_size[size] for size in (250, 2500, 20_000))
+show.glue(few_ties=(few.best == 1).sum() - 1, many_stack=many.ratio["stack"], many_next=many.ratio.iloc[1])
+show.glue(large_stack=large.ratio["stack"], large_next=large.ratio.iloc[1], large_ties=(large.best == 1).sum() - 1)
+for model in ("ridge", "splines", "sklearn_forest"):
+    show.glue(**{f"{model}_few": few.ratio[model], f"{model}_large": large.ratio[model]})
+logistic = board.ranking("logistic")
+show.glue(straight_ridge=logistic.ratio["ridge"], straight_stack=logistic.ratio["stack"])
+show.glue(straight_careful=logistic.ratio[careful].min())
+assert few.best[["stack", "splines", "ridge", "boosting"]].eq(1).all() and many.worst["stack"] == 1
+assert large.index[0] == "stack" and logistic.index[0] == "ridge" and logistic.best["stack"] == 1
+assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 * few.ratio["sklearn_forest"]
+
+# %% [markdown] tags=["commentary"]
+# **With 250 rows, any well-restrained model will do.** The stack ties there with {glue:text}`few_ties` others, ridge
+# regression among them ({numref}`tab-board-sizes`). Its lead comes at 2,500 rows, where it has
+# {glue:text}`many_stack:.2f` against the next model's {glue:text}`many_next:.2f`. At 20,000 it has
+# {glue:text}`large_stack:.2f` against {glue:text}`large_next:.2f`, but four tables settle little, and it ties with
+# {glue:text}`large_ties` of the others.
+#
+# **More rows expose a model's form.** From 250 rows to 20,000, `ridge` goes from {glue:text}`ridge_few:.1f` to
+# {glue:text}`ridge_large:.1f` times the best error, because it cannot bend. scikit-learn's forest goes from
+# {glue:text}`sklearn_forest_few:.1f` to {glue:text}`sklearn_forest_large:.1f`, because
+# {doc}`its leaves never grow </beyond/consistency>`. Their errors need not rise for that: it is enough that the best
+# model's falls. And the three default boosters are still far behind at that size.
+#
+# **Trees pay for a straight truth.** Where the truth is logistic, `ridge` has {glue:text}`straight_ridge:.2f` and the
+# best of the careful boosters {glue:text}`straight_careful:.2f`. The stack, at {glue:text}`straight_stack:.2f`, ties
+# with `ridge`, which is one of its members. That is the case for a blend: you need not know which truth you face.
 
 # %% [markdown]
 # (stack-loses)=
@@ -240,7 +307,17 @@ show.table(
     markdown=["Best there"],
 )
 
-# CLAIMS 3
+# %% tags=["claims"] active="py"
+poor = every["stack"][every["stack"] > 1.3]
+show.glue(poor=len(poor), all_scenarios=len(every), poor_few=len(poor.xs(250, level="size")))
+assert losses.index[0][1:] == ("rare", 250) and losses.winner.iloc[0] == "constant"
+assert len(poor.xs(250, level="size")) > 0.75 * len(poor)
+
+# %% [markdown] tags=["commentary"]
+# It has over 1.3 times the best error in {glue:text}`poor` of the {glue:text}`all_scenarios` scenarios, and
+# {glue:text}`poor_few` of those have 250 rows ({numref}`tab-stack-loses`). In the worst, about five events are all
+# there is to learn from, and the winner is the constant, which learns nothing. With so little, the stack cannot tell
+# which of its members to trust.
 
 # %% [markdown]
 # (board-real)=
@@ -297,7 +374,26 @@ show.table(
     errors={"Agreement": "SE"},
 )
 
-# CLAIMS 4
+# %% tags=["claims"] active="py"
+observed, agrees = board.ranking("observed"), agreement.correlation
+show.glue(stack_seconds=scores.seconds["stack"], splines_share=scores.seconds["stack"] / scores.seconds["splines"])
+show.glue(real_ties=(observed.best == 1).sum() - 1, real_xgboost=observed.ratio["xgboost"] - 1)
+show.glue(agree_high=agrees.max(), agree_low=agrees.drop("rare").min(), agree_rare=agrees["rare"])
+assert {"ridge", "splines"} < set(frontier.index) and frontier.index[-1] == "stack"
+assert observed.index[0] == "stack" and agrees.idxmin() == "rare"
+assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
+
+# %% [markdown] tags=["commentary"]
+# **Time buys little** ({numref}`fig-board-cost`). A fit of the stack takes {glue:text}`stack_seconds:.1f` seconds on
+# average, and nothing slower is better. If that is too long, `splines` is {glue:text}`splines_share:.0f` times as
+# quick.
+#
+# **Real outcomes give much the same order, and separate less.** The stack has the lowest typical Brier score too, but
+# there it ties with {glue:text}`real_ties` others. XGBoost's defaults are {glue:text}`real_xgboost:.0%` above the best.
+# Five of the truths agree with the real outcomes by a rank correlation of {glue:text}`agree_low:.2f` to
+# {glue:text}`agree_high:.2f` ({numref}`tab-board-agreement`), and the three that have interactions agree best. So
+# these tables are probably not additive. The rare truth agrees least, at {glue:text}`agree_rare:.2f`, perhaps because
+# most of the real outcomes are not rare.
 
 # %% [markdown]
 # (expectations)=
@@ -306,7 +402,28 @@ show.table(
 # The seal holds eleven expectations. "Ahead", "behind" and "ties" are by the rule for ties. Unless a line says
 # otherwise, it is about the known truths at 250 and 2,500 rows together.
 
-# CLAIMS 5
+# %% tags=["claims"] active="py"
+assert all(is_ahead(ratios, f"{name}_{way}", name) for name in boosters for way in ("shallow", "careful"))
+pair = every.query("size == 20_000")[["xgboost_careful", "xgboost_shallow"]]
+assert not is_ahead(pair, *pair) and not is_ahead(pair, *pair.columns[::-1])
+assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(ratios, "averaging_forest", "sklearn_forest")
+assert mark["averaging_forest"] < mark["sklearn_forest"] and agrees.min() > 0.5
+assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
+
+# %% [markdown] tags=["commentary"]
+# | | We expected that | Outcome |
+# |---|---|---|
+# | 1 | No entrant is ahead of the stack | Open. True so far |
+# | 2 | At least one tuned booster ties with the stack | Open |
+# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open |
+# | 4 | At 20,000 rows, `lightgbm_tuned` ties with the stack or is ahead | Open |
+# | 5 | On the observed outcomes, no entrant is ahead of the stack | Open. True so far |
+# | 6 | Somewhere the stack has over 1.3 times the best error | **Held** |
+# | 7 | Each tuned booster takes over ten times the stack's time | Open |
+# | 8 | Each of three default boosters is behind its shallow and its careful recipe | **Held** |
+# | 9 | At 20,000 rows, `xgboost_shallow` is behind `xgboost_careful` | **Failed.** They tie |
+# | 10 | `averaging_forest` is ahead of both default forests, and `forest_tuned` is behind the stack | **Failed.** It is ahead of `rf`, but only ties with scikit-learn's |
+# | 11 | Every truth agrees with the observed outcomes by over 0.5 | Open. True so far |
 
 # %% [markdown]
 # (first-board)=

@@ -188,9 +188,9 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # tables it is behind small trees for XGBoost, and ties with them for the other two. The careful
 # recipe does both and averages, and closes {glue:text}`careful_low:.0%` to {glue:text}`careful_high:.0%`.
 #
-# The one change is for small samples. At 2,500 rows XGBoost with `max_depth=1` has a typical ratio of
-# {glue:text}`larger_xgboost_shallow:.2f`, against {glue:text}`larger_xgboost_careful:.2f` for the careful recipe, so
-# from about there {ref}`take the recipe <code-to-paste>`.
+# At 2,500 rows XGBoost with `max_depth=1` has a typical ratio of {glue:text}`larger_xgboost_shallow:.2f`, against
+# {glue:text}`larger_xgboost_careful:.2f` for {ref}`the careful recipe <code-to-paste>`. From that we concluded that the
+# one change is for small samples, {ref}`which did not hold <recipes-held>`.
 #
 # **CatBoost needs little.** The whole careful recipe takes its error to a median of
 # {glue:text}`catboost_careful_median:.2f` times the default's, and we tried no single change in full.
@@ -204,6 +204,74 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 # **For logistic regression, scale the columns and cross-validate the penalty.** Scaled columns close
 # {glue:text}`scaled:.0%` of the gap, and a cross-validated penalty on them {glue:text}`penalised:.0%`. The
 # penalty's gain differs so much between tables that five do not establish it.
+
+# %% [markdown]
+# (recipes-held)=
+# ## Did the recipes hold?
+#
+# Advice that is found on five tables may fit only those. So several of the recipes entered
+# {ref}`the sealed test <sealed-test>` unchanged, each beside the default that it should improve on.
+
+# %%
+sealed = benchmark()
+defaults = {
+    f"{name}_{recipe}": name
+    for name in ("xgboost", "lightgbm", "sklearn_boosting")
+    for recipe in ("shallow", "careful")
+}
+defaults |= {"averaging_forest": "sklearn_forest", "ridge": "sklearn_logistic"}
+
+everywhere = sealed.ratios()
+gains = pd.DataFrame({recipe: everywhere[recipe] / everywhere[default] for recipe, default in defaults.items()})
+by_rows = np.exp(np.log(gains).groupby("size").mean()).T
+
+# %% tags=["setup"]
+verdicts = {
+    (recipe, size): "ahead" if is_ahead(some, recipe, default) else "behind" if is_ahead(some, default, recipe) else "tie"
+    for recipe, default in defaults.items()
+    for size, some in everywhere.groupby("size")
+}
+show.table(
+    pd.DataFrame(
+        {
+            "Recipe": f"`{recipe}`",
+            "Rows": f"{size:,} rows",
+            "Multiple": by_rows[size][recipe],
+            "Verdict": verdict,
+        }
+        for (recipe, size), verdict in verdicts.items()
+    ),
+    "tab-mend-sealed",
+    """Each recipe's typical RMSE on the sealed tables, as a multiple of its default's, and where it stands by the rule for
+    ties. `averaging_forest` and `ridge` are ours, and are set against scikit-learn's forest and regression. The size of
+    20,000 is on four tables only.""",
+    digits=2,
+    notes={"Multiple": "Verdict"},
+    columns="Rows",
+    values="Multiple",
+    markdown=["Recipe"],
+)
+
+# %% tags=["claims"] active="py"
+ranked = gains.query("size < 20_000")
+for kind in ("shallow", "careful"):
+    three = np.exp(np.log(ranked[[f"{name}_{kind}" for name in boosters]]).mean())
+    show.glue(**{f"sealed_{kind}_low": 1 - three.max(), f"sealed_{kind}_high": 1 - three.min()})
+lead = pd.DataFrame({name: by_rows.loc[f"{name}_careful"] / by_rows.loc[f"{name}_shallow"] for name in boosters})
+assert (by_rows < 1).all(axis=None) and (lead < 1).all(axis=None) and (lead.idxmin() == 250).all()
+assert all(verdicts[recipe, size] == "ahead" for recipe in defaults if "forest" not in recipe for size in (250, 2500))
+assert [verdicts["averaging_forest", size] for size in (250, 2500)] == ["tie", "ahead"]
+assert all(is_ahead(everywhere.query("size == 250"), f"{name}_careful", f"{name}_shallow") for name in boosters)
+
+# %% [markdown] tags=["commentary"]
+# **The recipes held** ({numref}`tab-mend-sealed`). Over 250 and 2,500 rows, the one change takes
+# {glue:text}`sealed_shallow_low:.0%` to {glue:text}`sealed_shallow_high:.0%` off a booster's error, and the careful
+# recipe {glue:text}`sealed_careful_low:.0%` to {glue:text}`sealed_careful_high:.0%`. Both still help at 20,000. A
+# penalty helps a regression. Large leaves help a forest from 2,500 rows, and at 250 their gain is within its error.
+#
+# **Our advice on when to use which did not.** We had offered the one change for small samples, and it is with 250 rows
+# that it trails the careful recipe most. A hundred small trees are probably still too many for so few rows, and only
+# early stopping finds that out. So take the whole recipe at any size.
 
 # %% [markdown]
 # (code-to-paste)=
@@ -376,9 +444,10 @@ assert effects.Highest.xgboost_shallow > 1 and typical.sklearn_tree_leaves > typ
 #
 # ## What this does not show
 #
-# These changes were measured on 250 and 2,500 rows. With a hundred thousand, larger trees are affordable and the
-# defaults may be right. We tried one value of each argument, and recommend the better of two changes after seeing
-# both. Whatever you change, {doc}`do not balance the classes <rare_events>`, and check the result
+# These changes were measured on 250 to 20,000 rows. With a million, larger trees are affordable and the defaults may be
+# right. We tried one value of each argument. Early stopping alone, and the changes to scikit-learn's forest, tree and
+# regression, did not enter the sealed test.
+# Whatever you change, {doc}`do not balance the classes <rare_events>`, and check the result
 # {doc}`on your own table </your_data/audit>`.
 #
 # ## Exercises
