@@ -74,7 +74,7 @@ for model in ("xgboost", "xgboost_careful", "stack"):
 show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).mean(), lacking=len(UNFINISHED))
 defaults = ["tree", "rf", "sklearn_forest", "xgboost", "lightgbm", "sklearn_boosting"]
 assert board.medians("slope").loc[ratios.index, defaults].median().max() < 0.7
-assert board.places().loc["stack"].tolist() == [1, 1] and UNFINISHED
+assert board.ranking().index[0] == "stack" and board.places().best["bart"] == 1 and UNFINISHED
 
 growing = convergence_table(simulate("convergence", datasets="marketing", models="rf_100"))
 growing = growing.query("truth == 'lgm'").set_index("rows")
@@ -90,7 +90,7 @@ scored = thesis.against_print(replication).query("scored")
 show.glue(scored=len(scored), agree=scored.agrees.sum(), long_run=replication[0].replicates)
 best_aucs = pets.max_aucs(pets.in_totals(pets.by_dataset(simulate("pets"))))
 show.glue(close=best_aucs.close.sum(), sets=len(best_aucs), short_run=growing.replicates.min())
-show.glue(board_run=board[0].replicates)
+show.glue(board_run=board.leaderboard().replicates.min())
 
 # %% [markdown] tags=["commentary"]
 # 1. **Popular boosters are overconfident as they come.** Over {glue:text}`scenarios` scenarios of up to 2,500 rows,
@@ -99,9 +99,10 @@ show.glue(board_run=board[0].replicates)
 #    is nearer the truth. {doc}`The leaderboard <leaderboard/board>`
 # 2. **Most of that can be mended.** With small trees and early stopping, XGBoost comes down to
 #    {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_low:.2f` to {glue:text}`xgboost_careful_high:.1f`).
-#    Our blend of trees and regressions, the stack, leads with {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
-#    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. But {glue:text}`lacking` of its
-#    costliest rivals have yet to finish. {doc}`What to change <leaderboard/mending>`
+#    Our blend of trees and regressions, the stack, has {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
+#    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. That is the least of any model, and
+#    a tie with Bayesian trees (BART), but {glue:text}`lacking` costly rivals have yet to finish.
+#    {doc}`What to change <leaderboard/mending>`
 # 3. **More data need not help.** On one table, a hundred times the rows raise a default forest's root mean squared
 #    error from {glue:text}`few:.2f` to {glue:text}`many:.2f`. {doc}`Why <beyond/consistency>`
 # 4. **Balancing rare events ruins the probabilities.** Where the mean risk is 0.02, class weights and resampling

@@ -14,8 +14,11 @@ def spread(values):
 
 
 def test_the_leaderboard():
-    ratios = benchmark().ratios()
-    assert f"Over {len(ratios)} scenarios, XGBoost's defaults have {spread(ratios.xgboost)} times" in README
+    ratios = benchmark().ratios().dropna()
+    assert (
+        f"Over {len(ratios)} scenarios of up to 2,500 rows, XGBoost's defaults have {spread(ratios.xgboost)} times"
+        in README
+    )
     assert f"early stopping it has {spread(ratios.xgboost_careful)}." in README
     assert f"`StackedProbability`, has {spread(ratios['stack'])}," in README
 

@@ -25,9 +25,9 @@ model.predict_proba(X_new)[:5, 1].round(2)
 
 # %% [markdown]
 # We advise it because it leads {ref}`the leaderboard <the-leaderboard>`, on ten tables that played no part in its
-# design, and was seldom far behind the best model. It is our own, and some of its tuned rivals have yet to finish. With
-# a few hundred rows it only ties with simpler models, and it {ref}`can lose badly <stack-loses>` when events are very
-# few.
+# design, and was seldom far behind the best model. BART ties with it, but is far slower. The stack is our own, and some
+# of its tuned rivals have yet to finish. With a few hundred rows it only ties with simpler models, and it
+# {ref}`can lose badly <stack-loses>` when events are very few.
 
 # %% tags=["setup"]
 from trueprob import benchmark
@@ -50,11 +50,7 @@ choices = {
 }
 board = benchmark()
 ratios = board.ratios().dropna()
-spread = (
-    ratios[list(choices)]
-    .agg(["median", "min", "max"])
-    .T.set_axis(["Median", "Best", "Worst"], axis=1)
-)
+spread = ratios[list(choices)].agg(["median", "min", "max"]).T.set_axis(["Median", "Best", "Worst"], axis=1)
 spread["CPU seconds"] = board.ranking().seconds
 show.table(
     spread.sort_values("Median").rename(choices).reset_index(names="Choice"),
@@ -66,8 +62,9 @@ show.table(
 show.provenance(board, "The numbers in this table")
 
 # %% tags=["claims"] active="py"
-assert spread.Median.idxmin() == spread.Worst.idxmin() == board.leaderboard().model[0] == "stack"
-assert board.places().best["splines"] == 2 and board.places(size=250).best[["ridge", "stack"]].eq(1).all()
+assert spread.Median.idxmin() == board.leaderboard().model[0] == "stack"
+assert board.places().best["splines"] == 2 and board.places().best["bart"] == 1
+assert not is_ahead(ratios.query("size == 250"), "stack", "ridge")
 assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
 # %% [markdown]
@@ -108,7 +105,7 @@ assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like
 # All of these are in `trueprob.estimators`, and each links to its evidence.
 #
 # You want a regression, without interactions
-# : Use `SplineLogistic()`. It tied for second place on the leaderboard. It was close to plain logistic
+# : Use `SplineLogistic()`. It was close behind the leaders of the leaderboard. It was close to plain logistic
 #   regression, or ahead of it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows
@@ -211,8 +208,8 @@ assert default > votes > repaired and repaired < 0.7 * default
 # - **CFT, when the values matter.** It ranks well, but against a known truth it was typically
 #   {ref}`no better than a constant <zhang-against-truth>`.
 #
-# This advice rests on binary outcomes and tables of moderate size. Some of {ref}`the tuned rivals <sealed-test>` are still
-# to come, and we tried no data that drifts over time.
+# This advice rests on binary outcomes and tables of moderate size. Some of {ref}`the tuned rivals <sealed-test>` are
+# still to come, and we tried no data that drifts over time.
 #
 # ## Exercises
 

@@ -161,17 +161,19 @@ show.table(
 # %% tags=["claims"] active="py"
 mark, boosters = table.rmse_ratio, ["xgboost", "lightgbm", "sklearn_boosting"]
 careful = [f"{name}_careful" for name in (*boosters, "catboost")]
-show.glue(**mark[["stack", "splines", "xgboost", "ridge"]], stack_median=ratios["stack"].median())
+show.glue(**mark[["stack", "splines", "xgboost", "bart"]], stack_median=ratios["stack"].median())
 show.glue(stack_worst=ratios["stack"].max(), scenarios=len(ratios), wins=(ratios["stack"] == 1).sum())
 show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max(), booster_low=mark[boosters].min())
 show.glue(slope_low=table.slope[boosters].min(), slope_high=table.slope[boosters].max())
-show.glue(no_better=(ratios.xgboost > ratios.constant).mean(), forest_slope=table.slope["sklearn_forest"])
+show.glue(no_better=(ratios.xgboost > ratios.constant).mean())
 show.glue(forest_low=mark[["rf", "sklearn_forest"]].min(), forest_high=mark[["rf", "sklearn_forest"]].max())
-assert board.places().loc["stack"].tolist() == [1, 1] and board.places().best["splines"] == 2
+show.glue(bart_worst=ratios.bart.max())
+assert mark.idxmin() == "stack" and set(board.places().query("best == 1").index) == {"stack", "bart"}
 assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
 assert mark[["rf", "sklearn_forest"]].max() < mark[boosters].min() and table.slope["sklearn_forest"] < 0.5
 failed = board.per_replicate().query("failed")
-assert failed[["model", "truth", "size"]].to_numpy().tolist() == [["sklearn_boosting_careful", "rare", 250]]
+assert len(failed) == 2 and failed.groupby(["dataset", "truth", "size", "replicate"]).ngroups == 1
+assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and set(failed.truth) == {"rare"}
 
 # %% [markdown] tags=["commentary"]
 # **Three popular boosters, at their defaults, do no better than a constant** ({numref}`fig-board`,
@@ -186,14 +188,14 @@ assert failed[["model", "truth", "size"]].to_numpy().tolist() == [["sklearn_boos
 # {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`. A regression on splines, which knows no interaction,
 # has {glue:text}`splines:.2f`.
 #
-# **The stack is ahead of every entrant that has finished.** Its typical ratio is {glue:text}`stack:.2f`, with a median
-# of {glue:text}`stack_median:.2f` and a worst case of {glue:text}`stack_worst:.1f`. It is the very best in
-# {glue:text}`wins` scenarios.
+# **The stack has the lowest typical error, and ties with BART.** Its ratio is {glue:text}`stack:.2f`, with a median of
+# {glue:text}`stack_median:.2f` and a worst case of {glue:text}`stack_worst:.1f`, and it is the very best in
+# {glue:text}`wins` scenarios. BART has {glue:text}`bart:.2f`, and at worst {glue:text}`bart_worst:.1f`. The stack is
+# ahead of every other entrant that has finished.
 #
-# TUNED
-#
-# One fit raised an error: scikit-learn's careful booster met a sample with too few events to put some in every fold.
-# As the seal lays down, it is scored there as the constant.
+# Two fits raised an error. The careful recipes for scikit-learn's booster and CatBoost met a sample with a single
+# event, which leaves one of their five models without any. As the seal lays down, they are scored there as the
+# constant.
 
 # %% [markdown]
 # (board-by-truth)=
@@ -258,23 +260,26 @@ show.table(
 
 # %% tags=["claims"] active="py"
 few, many, large = (by_size[size] for size in (250, 2500, 20_000))
-show.glue(few_ties=(few.best == 1).sum() - 1, many_stack=many.ratio["stack"], many_next=many.ratio.iloc[1])
-show.glue(large_stack=large.ratio["stack"], large_next=large.ratio.iloc[1], large_ties=(large.best == 1).sum() - 1)
-for model in ("ridge", "splines", "sklearn_forest"):
+show.glue(few_ties=(few.best == 1).sum(), many_stack=many.ratio["stack"], many_next=many.ratio.iloc[1])
+show.glue(
+    large_stack=large.ratio["stack"], large_next=large.ratio.iloc[1], large_ties=(large.best == 1).sum() - 1
+)
+for model in ("ridge", "sklearn_forest"):
     show.glue(**{f"{model}_few": few.ratio[model], f"{model}_large": large.ratio[model]})
 logistic = board.ranking("logistic")
 show.glue(straight_ridge=logistic.ratio["ridge"], straight_stack=logistic.ratio["stack"])
 show.glue(straight_careful=logistic.ratio[careful].min())
-assert few.best[["stack", "splines", "ridge", "boosting"]].eq(1).all() and many.worst["stack"] == 1
+assert few.best[["stack", "bart", "splines", "boosting"]].eq(1).all() and few.index[0] == "bart"
+assert list(many.index[:2]) == list(many.query("best == 1").index) == ["stack", "bart"]
 assert large.index[0] == "stack" and logistic.index[0] == "ridge" and logistic.best["stack"] == 1
 assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 * few.ratio["sklearn_forest"]
 
 # %% [markdown] tags=["commentary"]
-# **With 250 rows, any well-restrained model will do.** The stack ties there with {glue:text}`few_ties` others, ridge
-# regression among them ({numref}`tab-board-sizes`). Its lead comes at 2,500 rows, where it has
-# {glue:text}`many_stack:.2f` against the next model's {glue:text}`many_next:.2f`. At 20,000 it has
-# {glue:text}`large_stack:.2f` against {glue:text}`large_next:.2f`, but four tables settle little, and it ties with
-# {glue:text}`large_ties` of the others.
+# **With 250 rows, several well-restrained models do equally well.** BART has the lowest ratio there, and
+# {glue:text}`few_ties` entrants could be first ({numref}`tab-board-sizes`). The stack's lead comes at 2,500 rows, where
+# it has {glue:text}`many_stack:.2f` and only BART, at {glue:text}`many_next:.2f`, ties with it. At 20,000, which BART
+# skips, it has {glue:text}`large_stack:.2f` against {glue:text}`large_next:.2f`, but four tables settle little, and it
+# ties with {glue:text}`large_ties` of the others.
 #
 # **More rows expose a model's form.** From 250 rows to 20,000, `ridge` goes from {glue:text}`ridge_few:.1f` to
 # {glue:text}`ridge_large:.1f` times the best error, because it cannot bend. scikit-learn's forest goes from
@@ -309,13 +314,13 @@ show.table(
 
 # %% tags=["claims"] active="py"
 poor = every["stack"][every["stack"] > 1.3]
-show.glue(poor=len(poor), all_scenarios=len(every), poor_few=len(poor.xs(250, level="size")))
+show.glue(poor=len(poor), all_scenarios=len(every))
 assert losses.index[0][1:] == ("rare", 250) and losses.winner.iloc[0] == "constant"
-assert len(poor.xs(250, level="size")) > 0.75 * len(poor)
+assert set(poor.index.unique("size")) == {250}
 
 # %% [markdown] tags=["commentary"]
-# It has over 1.3 times the best error in {glue:text}`poor` of the {glue:text}`all_scenarios` scenarios, and
-# {glue:text}`poor_few` of those have 250 rows ({numref}`tab-stack-loses`). In the worst, about five events are all
+# It has over 1.3 times the best error in {glue:text}`poor` of the {glue:text}`all_scenarios` scenarios, all
+# with 250 rows ({numref}`tab-stack-loses`). In the worst, about five events are all
 # there is to learn from, and the winner is the constant, which learns nothing. With so little, the stack cannot tell
 # which of its members to trust.
 
@@ -376,7 +381,10 @@ show.table(
 
 # %% tags=["claims"] active="py"
 observed, agrees = board.ranking("observed"), agreement.correlation
-show.glue(stack_seconds=scores.seconds["stack"], splines_share=scores.seconds["stack"] / scores.seconds["splines"])
+show.glue(
+    stack_seconds=scores.seconds["stack"], splines_share=scores.seconds["stack"] / scores.seconds["splines"]
+)
+show.glue(bart_slower=scores.seconds["bart"] / scores.seconds["stack"])
 show.glue(real_ties=(observed.best == 1).sum() - 1, real_xgboost=observed.ratio["xgboost"] - 1)
 show.glue(agree_high=agrees.max(), agree_low=agrees.drop("rare").min(), agree_rare=agrees["rare"])
 assert {"ridge", "splines"} < set(frontier.index) and frontier.index[-1] == "stack"
@@ -385,8 +393,8 @@ assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 
 # %% [markdown] tags=["commentary"]
 # **Time buys little** ({numref}`fig-board-cost`). A fit of the stack takes {glue:text}`stack_seconds:.1f` seconds on
-# average, and nothing slower is better. If that is too long, `splines` is {glue:text}`splines_share:.0f` times as
-# quick.
+# average, and nothing slower is better. BART takes {glue:text}`bart_slower:.0f` times as long. If the stack is too
+# slow, `splines` is {glue:text}`splines_share:.0f` times as quick.
 #
 # **Real outcomes give much the same order, and separate less.** The stack has the lowest typical Brier score too, but
 # there it ties with {glue:text}`real_ties` others. XGBoost's defaults are {glue:text}`real_xgboost:.0%` above the best.
@@ -406,7 +414,9 @@ assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 assert all(is_ahead(ratios, f"{name}_{way}", name) for name in boosters for way in ("shallow", "careful"))
 pair = every.query("size == 20_000")[["xgboost_careful", "xgboost_shallow"]]
 assert not is_ahead(pair, *pair) and not is_ahead(pair, *pair.columns[::-1])
-assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(ratios, "averaging_forest", "sklearn_forest")
+assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(
+    ratios, "averaging_forest", "sklearn_forest"
+)
 assert mark["averaging_forest"] < mark["sklearn_forest"] and agrees.min() > 0.5
 assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 

@@ -222,12 +222,18 @@ defaults = {
 defaults |= {"averaging_forest": "sklearn_forest", "ridge": "sklearn_logistic"}
 
 everywhere = sealed.ratios()
-gains = pd.DataFrame({recipe: everywhere[recipe] / everywhere[default] for recipe, default in defaults.items()})
+gains = pd.DataFrame(
+    {recipe: everywhere[recipe] / everywhere[default] for recipe, default in defaults.items()}
+)
 by_rows = np.exp(np.log(gains).groupby("size").mean()).T
 
 # %% tags=["setup"]
 verdicts = {
-    (recipe, size): "ahead" if is_ahead(some, recipe, default) else "behind" if is_ahead(some, default, recipe) else "tie"
+    (recipe, size): "ahead"
+    if is_ahead(some, recipe, default)
+    else "behind"
+    if is_ahead(some, default, recipe)
+    else "tie"
     for recipe, default in defaults.items()
     for size, some in everywhere.groupby("size")
 }
@@ -257,11 +263,17 @@ ranked = gains.query("size < 20_000")
 for kind in ("shallow", "careful"):
     three = np.exp(np.log(ranked[[f"{name}_{kind}" for name in boosters]]).mean())
     show.glue(**{f"sealed_{kind}_low": 1 - three.max(), f"sealed_{kind}_high": 1 - three.min()})
-lead = pd.DataFrame({name: by_rows.loc[f"{name}_careful"] / by_rows.loc[f"{name}_shallow"] for name in boosters})
+lead = pd.DataFrame(
+    {name: by_rows.loc[f"{name}_careful"] / by_rows.loc[f"{name}_shallow"] for name in boosters}
+)
 assert (by_rows < 1).all(axis=None) and (lead < 1).all(axis=None) and (lead.idxmin() == 250).all()
-assert all(verdicts[recipe, size] == "ahead" for recipe in defaults if "forest" not in recipe for size in (250, 2500))
+assert all(
+    verdicts[recipe, size] == "ahead" for recipe in defaults if "forest" not in recipe for size in (250, 2500)
+)
 assert [verdicts["averaging_forest", size] for size in (250, 2500)] == ["tie", "ahead"]
-assert all(is_ahead(everywhere.query("size == 250"), f"{name}_careful", f"{name}_shallow") for name in boosters)
+assert all(
+    is_ahead(everywhere.query("size == 250"), f"{name}_careful", f"{name}_shallow") for name in boosters
+)
 
 # %% [markdown] tags=["commentary"]
 # **The recipes held** ({numref}`tab-mend-sealed`). Over 250 and 2,500 rows, the one change takes

@@ -267,11 +267,13 @@ assert (
     and (cover.bootstrap < cover.wald).all()
     and cover.wald[2500] < 0.7 < cover.wald[250]
 )
-assert ours.mean() > 0.93 and ours.groupby("truth").mean().min() > 0.78 and slower[250] > 5 > slower[2500]
-assert abs(by_table.mean()) < by_table.sem() and np.exp(by_table.mean()) > 0.92
+show.glue(of_means=paired.interval_score.stack_intervals.mean() / paired.interval_score.bart.mean())
+show.glue(ours_few=cover.stack_intervals[250], ours_many=cover.stack_intervals[2500])
+show.glue(bart_slower=(paired.seconds.bart / paired.seconds.stack_intervals).median())
+assert 0.87 < ours.mean() < 0.93 and by_truth.stack_intervals.min() > 0.78 and slower.max() < 5
+assert np.exp(by_table.mean()) > 0.92 and -2.26 * by_table.sem() < by_table.mean() < 0  # t, for ten tables
+assert (cover.bart < 0.85).all()
 assert (score.logistic_intervals < score[["wald", "bootstrap"]].min(axis="columns") * 0.55).all()
-assert (paired.seconds.bart / paired.seconds.stack_intervals).median() > 8
-assert (paired.width.bart / paired.width.stack_intervals).median() < 0.8
 
 # %% [markdown] tags=["commentary"]
 # **Logistic regression's own intervals hold less with more rows** ({numref}`tab-intervals`). With 250 rows, Wald's
@@ -286,23 +288,24 @@ assert (paired.width.bart / paired.width.stack_intervals).median() < 0.8
 # **The Venn-Abers pair is no interval for the true probability**, and does not claim to be. It holds
 # {glue:text}`venn:.0%`.
 #
-# **Ours is too wide, and BART's too narrow.** BART's posterior holds {glue:text}`bart:.0%`. We set four aims for the
-# interval around the stack before the run, and met one of them in full:
+# **Ours holds about what it promises, and BART's holds less.** BART's posterior holds {glue:text}`bart:.0%`. We set
+# four aims for the interval around the stack before either run, and met three:
 #
-# - A mean coverage of 87 to 93%: *missed*, on the cautious side. It is {glue:text}`ours:.1%`, with a standard error
-#   of {glue:text}`ours_error:.1f` points.
+# - A mean coverage of 87 to 93%: *met*. It is {glue:text}`ours:.0%`, with a standard error of
+#   {glue:text}`ours_error:.1f` points: {glue:text}`ours_few:.0%` with 250 rows, and {glue:text}`ours_many:.0%` with
+#   2,500.
 # - No kind of truth under 78%: *met*. The least, over both sizes together, is {glue:text}`ours_truth:.0%`.
+# - At most five times the stack's CPU time: *met*. The median is {glue:text}`slower_few:.1f` times with 250 rows, and
+#   {glue:text}`slower_many:.1f` with 2,500.
 # - An interval score of at most 0.92 times BART's: *missed*. The geometric mean of the ratios is
-#   {glue:text}`ratio:.2f`, with a standard error of {glue:text}`ratio_error:.2f`, which is a tie.
-# - At most five times the stack's CPU time: *met at the larger size*. The median is {glue:text}`slower_few:.1f`
-#   times with 250 rows, and {glue:text}`slower_many:.1f` with 2,500.
+#   {glue:text}`ratio:.2f`, with a standard error of {glue:text}`ratio_error:.2f`, which is a tie with BART. The ratio
+#   of the plain means is {glue:text}`of_means:.2f`, but it lets the noisiest tables count most.
 #
 # Single fits vary. Our median coverage is {glue:text}`ours_median:.0%`, but {glue:text}`under` of the
 # {glue:text}`fits` fits held under 80%, and the worst {glue:text}`ours_least:.0%`. The {glue:text}`pairs` ratios to
 # BART's score have a median of {glue:text}`ratio_median:.2f`, and run from {glue:text}`ratio_least:.2f` to
-# {glue:text}`ratio_most:.2f`. So the choice between the two is one of which error to prefer, and of time: BART
-# takes about eight times as long with 250 rows, and more with 2,500.
-#
+# {glue:text}`ratio_most:.2f`. So we cannot say that ours scores better. It is nearer its stated level, and BART
+# takes about {glue:text}`bart_slower:.0f` times as long.
 
 # %% [markdown]
 # ### By level of risk
@@ -338,13 +341,14 @@ show.figure(
 seen, unseen = (shares.to_numpy()[shares.index.get_indexer(list(METHODS))] for shares in by_risk.values())
 wald, bootstrap, _, bart, *both = seen
 show.glue(band_least=min(seen[-2:].min(), unseen[-2:].min()), low_bart=bart[0], low_bootstrap=bootstrap[0])
-assert np.min(both) > 0.9 and bart.argmin() == bootstrap.argmin() == 0 and wald.argmax() == 0
+show.glue(band_most=max(seen[-2:].max(), unseen[-2:].max()))
+assert np.min(both) > 0.8 and bart.argmin() == bootstrap.argmin() == 0 and wald.argmax() == 0
 
 # %% [markdown] tags=["commentary"]
-# `WithIntervals` holds at least {glue:text}`band_least:.0%` in every band of {numref}`fig-intervals-risk`. BART and
-# the bootstrap do worst where they put the risk under 5%, with {glue:text}`low_bart:.0%` and
-# {glue:text}`low_bootstrap:.0%`. That is where a narrow interval would be used to reassure someone. For Wald's
-# interval that band is the best of the four.
+# `WithIntervals` holds from {glue:text}`band_least:.0%` to {glue:text}`band_most:.0%` in the bands of
+# {numref}`fig-intervals-risk`, least at middling risks. BART and the bootstrap do worst where they put the risk under
+# 5%, with {glue:text}`low_bart:.0%` and {glue:text}`low_bootstrap:.0%`. That is where a narrow interval would be used
+# to reassure someone. For Wald's interval that band is the best of the four.
 
 # %% [markdown]
 # ### Under rougher truths

@@ -57,6 +57,7 @@
 # %% tags=["setup"]
 import pandas as pd
 
+from trueprob import Results, simulate
 from trueprob.book import show
 from trueprob.book.edition import bibtex, bibtex_of
 from trueprob.data import CATALOGUE
@@ -85,12 +86,15 @@ show.table(
 
 # %% tags=["numbers"]
 show.glue(hours=costs["CPU minutes in full"].sum() / 60, megabytes=measured.megabytes.max())
+on_sealed = [Results(simulate(name)).per_replicate().seconds.sum() for name in ("sealed", "intervals")]
+show.glue(sealed_hours=sum(on_sealed) / 3600)
 
 # %% [markdown]
 # The studies in {numref}`tab-costs` take about {glue:text}`hours:.0f` CPU hours, which divide among the cores, and a
 # worker needs up to {glue:text}`megabytes:,` MB. The times in full are extrapolated from the first replicate of every
-# result, which also pays for set-up that later ones share. A run can be interrupted and resumed, or
-# {doc}`sent to a cluster </manual/commands>`.
+# result, which also pays for set-up that later ones share. The two studies on the sealed tables, `sealed` and
+# `intervals`, come on top: their stored fits took {glue:text}`sealed_hours:.1f` CPU hours. A run can be interrupted and
+# resumed, or {doc}`sent to a cluster </manual/commands>`.
 #
 # (exhibits)=
 # ## Every table and figure of the two studies
