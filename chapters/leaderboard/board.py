@@ -16,7 +16,7 @@
 from trueprob import benchmark
 
 # %% tags=["parameters"]
-datasets = None  # the ten sealed tables, or a list of some of them or of the first leaderboard's
+datasets = None  # the ten sealed tables, or a list of names
 replicates = None  # all that are stored
 
 # %% tags=["setup"]
@@ -111,7 +111,7 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 
 # %%
 board = benchmark(datasets=datasets, replicates=replicates)
-ratios = board.ratios().dropna()  # a row for each scenario that all entrants met, and a column for each
+ratios = board.ratios().dropna()  # scenarios that all entrants met, by entrant
 board.ranking().head(3).round(2)
 
 # %% tags=["setup"]
@@ -166,7 +166,8 @@ show.glue(stack_worst=ratios["stack"].max(), scenarios=len(ratios), wins=(ratios
 show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max(), booster_low=mark[boosters].min())
 show.glue(slope_low=table.slope[boosters].min(), slope_high=table.slope[boosters].max())
 show.glue(no_better=(ratios.xgboost > ratios.constant).mean())
-show.glue(forest_low=mark[["rf", "sklearn_forest"]].min(), forest_high=mark[["rf", "sklearn_forest"]].max())
+show.glue(forests=mark[["rf", "sklearn_forest"]].mean())
+assert table.brier_ratio["constant"] > table.brier_ratio[boosters].max()
 show.glue(bart_worst=ratios.bart.max())
 assert mark.idxmin() == "stack" and set(board.places().query("best == 1").index) == {"stack", "bart"}
 assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
@@ -182,7 +183,8 @@ assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and
 # you would be nearer the truth giving every row the share of events than using XGBoost's estimates. They may still
 # rank rows well, but they are overconfident: a {term}`calibration slope` of {glue:text}`slope_low:.2f` to
 # {glue:text}`slope_high:.2f` means that their log odds spread about three times too far. The default forests are
-# little better, at {glue:text}`forest_low:.1f` to {glue:text}`forest_high:.1f`.
+# little better, at about {glue:text}`forests:.1f`. The constant does best where a table's predictors say little, and on
+# the real outcomes it scores worse than these boosters.
 #
 # **The fault lies in the settings.** Set with care, the four libraries' boosters come down to between
 # {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`. A regression on splines, which knows no interaction,
@@ -336,7 +338,7 @@ assert set(poor.index.unique("size")) == {250}
 agreement = board.agreement()
 scores = board.leaderboard().set_index("model")
 fastest_first = scores.sort_values("seconds").rmse_ratio
-frontier = fastest_first[fastest_first == fastest_first.cummin()]  # nothing is both quicker and better
+frontier = fastest_first[fastest_first == fastest_first.cummin()]
 
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=4, sharey=True)
@@ -351,9 +353,10 @@ for ax, (column, title) in zip(panels, across.items(), strict=True):
         ax.plot(rows[column], rows.rmse_ratio, "o", color=KINDS[kind], markersize=4.5, label=kind)
     for model in named:
         place = scores[column][model], scores.rmse_ratio[model]
-        offset = (0, -10 if model in frontier else 4)
-        ax.annotate(model, place, offset, textcoords="offset points", fontsize=7.5, ha="center")
-    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.15, ymargin=0.08)
+        is_below = column == "seconds" and model in frontier
+        offset, side = ((0, -8), "center") if is_below else ((4, 0), "left")
+        ax.annotate(model, place, offset, textcoords="offset points", fontsize=7.5, ha=side, va="center")
+    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.2, ymargin=0.08)
     plain_log_ticks(ax.yaxis)
 steps = frontier.drop("constant", errors="ignore")
 panels[0].step(scores.seconds[steps.index], steps, where="post", color="grey", linewidth=0.8, zorder=0)
@@ -432,7 +435,8 @@ assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 # | 7 | Each tuned booster takes over ten times the stack's time | Open |
 # | 8 | Each of three default boosters is behind its shallow and its careful recipe | **Held** |
 # | 9 | At 20,000 rows, `xgboost_shallow` is behind `xgboost_careful` | **Failed.** They tie |
-# | 10 | `averaging_forest` is ahead of both default forests, and `forest_tuned` is behind the stack | **Failed.** It is ahead of `rf`, but only ties with scikit-learn's |
+# | 10 | `averaging_forest` is ahead of both default forests | **Failed.** It only ties with scikit-learn's |
+# | | `forest_tuned` is behind the stack | Open |
 # | 11 | Every truth agrees with the observed outcomes by over 0.5 | Open. True so far |
 
 # %% [markdown]
@@ -443,7 +447,7 @@ assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 # thesis's two truths, `lgm` and `tm`, {ref}`a random smooth surface <new-truths>`, a booster, a network with random
 # weights and a rare blend. It also tries scikit-learn's forests, tree and regressions *set with care*: at least five
 # rows a leaf and recalibration for a forest, and a leaf size or a penalty chosen by cross-validation for the others.
-# {doc}`The next chapter <mending>` draws on it.
+# {doc}`A later chapter <mending>` draws on it.
 
 # %%
 first = benchmark(datasets=["german", "adult", "spam", "pima", "liver"])

@@ -248,9 +248,9 @@ show.table(
         for (recipe, size), verdict in verdicts.items()
     ),
     "tab-mend-sealed",
-    """Each recipe's typical RMSE on the sealed tables, as a multiple of its default's, and where it stands by the rule for
-    ties. `averaging_forest` and `ridge` are ours, and are set against scikit-learn's forest and regression. The size of
-    20,000 is on four tables only.""",
+    """Each recipe's typical RMSE on the sealed tables, as a multiple of its default's, and where it stands by the rule
+    for ties. `averaging_forest` and `ridge` are ours, and are set against scikit-learn's forest and regression. The
+    size of 20,000 is on four tables only.""",
     digits=2,
     notes={"Multiple": "Verdict"},
     columns="Rows",

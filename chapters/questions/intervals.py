@@ -363,11 +363,11 @@ rough = Results(rough).per_replicate().groupby("truth").coverage.mean().sort_val
 rough.round(2)
 
 # %% tags=["claims"] active="py"
-show.glue(rough_least=rough.iloc[0], rough_next=rough.iloc[1], rough_others=rough.iloc[2])
+show.glue(rough_least=rough.iloc[:2].mean(), rough_others=rough.iloc[2])
 assert set(rough.index[:2]) == {"tm", "network"} and rough.iloc[1] < 0.78 < 0.85 < rough.iloc[2]
 
 # %% [markdown] tags=["commentary"]
-# **Under those two it holds only {glue:text}`rough_least:.0%` and {glue:text}`rough_next:.0%`**, against at least
+# **Under those two it holds only about {glue:text}`rough_least:.0%`**, against at least
 # {glue:text}`rough_others:.0%` under the other four. They have detail that no member finds in a sample of this size,
 # and so none disagrees about it. We found no one width that suits both smooth truths and rough ones.
 
