@@ -13,6 +13,8 @@
 # {ref}`your model enter <enter>`.
 
 # %%
+import pandas as pd
+
 from trueprob import benchmark
 
 # %% tags=["parameters"]
@@ -21,7 +23,6 @@ replicates = None  # all that are stored
 
 # %% tags=["setup"]
 import numpy as np
-import pandas as pd
 import seaborn as sns
 from matplotlib.colors import LogNorm
 
