@@ -12,9 +12,9 @@
 # probability. So we plant known ones in real tables, and measure how far each model lands from them.
 
 # %% [markdown] tags=["commentary"]
-# **Often they are not.** At their default settings, a tree, a forest and three popular boosters learn the luck of
-# their training rows, and are far too sure of themselves. Smaller trees and early stopping remove much of the error,
-# and blending trees with a regression removes more.
+# **Often they are not.** At their default settings, a tree, a forest and three of the four popular boosters learn the
+# luck of their training rows, and are far too sure of themselves. Smaller trees and early stopping remove much of the
+# error, and blending trees with a regression removes more.
 
 # %% tags=["setup"]
 import pandas as pd
@@ -32,8 +32,8 @@ from trueprob.studies.beyond import REAL_DATASETS, convergence_table
 board = benchmark()
 ratios = board.ratios().dropna()
 shown = [
-    *("xgboost", "lightgbm", "sklearn_forest", "sklearn_logistic"),
-    *("xgboost_careful", "bart", "splines", "stack"),
+    *("xgboost", "sklearn_forest", "sklearn_logistic", "catboost"),
+    *("xgboost_careful", "lightgbm_tuned", "bart", "stack"),
 ]
 show.use_style()
 show.figure(
@@ -41,7 +41,7 @@ show.figure(
     "fig-front-board",
     """How far eight models land from the true probabilities, as a multiple of the best model's error. A tick is one
     scenario of {ref}`the leaderboard <the-leaderboard>`, and the dot is their geometric mean.""",
-    alt="For eight models, the error in each scenario as a multiple of the best. Our blend, the stack, is first.",
+    alt="For eight models, the error in each scenario as a multiple of the best. The stack, BART and LightGBM lead.",
 )
 
 # %% [markdown]
@@ -74,7 +74,7 @@ for model in ("xgboost", "xgboost_careful", "stack"):
 show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).mean(), lacking=len(UNFINISHED))
 defaults = ["tree", "rf", "sklearn_forest", "xgboost", "lightgbm", "sklearn_boosting"]
 assert board.medians("slope").loc[ratios.index, defaults].median().max() < 0.7
-assert board.ranking().index[0] == "stack" and board.places().best["bart"] == 1 and UNFINISHED
+assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"] and UNFINISHED
 
 growing = convergence_table(simulate("convergence", datasets="marketing", models="rf_100"))
 growing = growing.query("truth == 'lgm'").set_index("rows")
@@ -100,8 +100,9 @@ show.glue(board_run=board.leaderboard().replicates.min())
 # 2. **Most of that can be mended.** With small trees and early stopping, XGBoost comes down to
 #    {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_low:.2f` to {glue:text}`xgboost_careful_high:.1f`).
 #    Our blend of trees and regressions, the stack, has {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
-#    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. That is the least of any model, and
-#    a tie with Bayesian trees (BART), but {glue:text}`lacking` costly rivals have yet to finish.
+#    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. It ties for first place with a
+#    tuned LightGBM and with Bayesian trees (BART), and is far quicker than either. Of its tuned rivals,
+#    {glue:text}`lacking` have yet to finish.
 #    {doc}`What to change <leaderboard/mending>`
 # 3. **More data need not help.** On one table, a hundred times the rows raise a default forest's root mean squared
 #    error from {glue:text}`few:.2f` to {glue:text}`many:.2f`. {doc}`Why <beyond/consistency>`

@@ -24,9 +24,10 @@ model = StackedProbability(random_state=0).fit(X, y)
 model.predict_proba(X_new)[:5, 1].round(2)
 
 # %% [markdown]
-# We advise it because it leads {ref}`the leaderboard <the-leaderboard>`, on ten tables that played no part in its
-# design, and was seldom far behind the best model. BART ties with it, but is far slower. The stack is our own, and some
-# of its tuned rivals have yet to finish. With a few hundred rows it only ties with simpler models, and it
+# We advise it because it shares first place on {ref}`the leaderboard <the-leaderboard>`, on ten tables that played no
+# part in its design, and was seldom far behind the best model. BART and a tuned LightGBM are as good, and far slower.
+# The stack is our own, and some of its tuned rivals have yet to finish.
+# With a few hundred rows it only ties with simpler models, and it
 # {ref}`can lose badly <stack-loses>` when events are very few.
 
 # %% tags=["setup"]
@@ -40,7 +41,9 @@ choices = {
     "ridge": "`RidgeLogistic()`",
     "boosting": "`Boosting()`",
     "bart": "BART",
+    "lightgbm_tuned": "LightGBM, tuned",
     "catboost_careful": "CatBoost, set with care",
+    "catboost": "CatBoost's defaults",
     "xgboost_careful": "XGBoost, set with care",
     "xgboost_shallow": "XGBoost, `max_depth=1`",
     "xgboost": "XGBoost's defaults",
@@ -63,7 +66,7 @@ show.provenance(board, "The numbers in this table")
 
 # %% tags=["claims"] active="py"
 assert spread.Median.idxmin() == board.leaderboard().model[0] == "stack"
-assert board.places().best["splines"] == 2 and board.places().best["bart"] == 1
+assert board.places().best["splines"] == 2 and board.places().best[["bart", "lightgbm_tuned"]].eq(1).all()
 assert not is_ahead(ratios.query("size == 250"), "stack", "ridge")
 assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
@@ -93,7 +96,7 @@ assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like
 # | XGBoost | {ref}`Code to paste <recipe-xgboost>` | `max_depth=1` |
 # | LightGBM | {ref}`Code to paste <recipe-lightgbm>` | `num_leaves=4` |
 # | scikit-learn's booster | {ref}`Code to paste <recipe-sklearn-boosting>` | `max_depth=2` |
-# | CatBoost | {ref}`Code to paste <recipe-catboost>` | Its defaults, which are good but slow |
+# | CatBoost | {ref}`Code to paste <recipe-catboost>` | Its defaults, which are the best of the four |
 #
 # There is also a recipe for {ref}`scikit-learn's logistic regression <recipe-sklearn-logistic>`. For a random forest,
 # see {ref}`below <guide-forest>`.

@@ -162,15 +162,19 @@ show.table(
 # %% tags=["claims"] active="py"
 mark, boosters = table.rmse_ratio, ["xgboost", "lightgbm", "sklearn_boosting"]
 careful = [f"{name}_careful" for name in (*boosters, "catboost")]
-show.glue(**mark[["stack", "splines", "xgboost", "bart"]], stack_median=ratios["stack"].median())
+show.glue(
+    **mark[["stack", "splines", "xgboost", "bart", "lightgbm_tuned", "catboost"]],
+    stack_median=ratios["stack"].median(),
+)
 show.glue(stack_worst=ratios["stack"].max(), scenarios=len(ratios), wins=(ratios["stack"] == 1).sum())
 show.glue(careful_low=mark[careful].min(), careful_high=mark[careful].max(), booster_low=mark[boosters].min())
 show.glue(slope_low=table.slope[boosters].min(), slope_high=table.slope[boosters].max())
 show.glue(no_better=(ratios.xgboost > ratios.constant).mean())
 show.glue(forests=mark[["rf", "sklearn_forest"]].mean())
 assert table.brier_ratio["constant"] > table.brier_ratio[boosters].max()
-show.glue(bart_worst=ratios.bart.max())
-assert mark.idxmin() == "stack" and set(board.places().query("best == 1").index) == {"stack", "bart"}
+show.glue(bart_worst=ratios.bart.max(), tuned_worst=ratios.lightgbm_tuned.max())
+assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"]
+assert all(is_ahead(ratios, "catboost", name) for name in boosters)
 assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
 assert mark[["rf", "sklearn_forest"]].max() < mark[boosters].min() and table.slope["sklearn_forest"] < 0.5
 failed = board.per_replicate().query("failed")
@@ -187,14 +191,16 @@ assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and
 # little better, at about {glue:text}`forests:.1f`. The constant does best where a table's predictors say little, and on
 # the real outcomes it scores worse than these boosters.
 #
-# **The fault lies in the settings.** Set with care, the four libraries' boosters come down to between
-# {glue:text}`careful_low:.2f` and {glue:text}`careful_high:.2f`. A regression on splines, which knows no interaction,
-# has {glue:text}`splines:.2f`.
+# **The fault lies in the settings.** CatBoost's defaults are more cautious, and have {glue:text}`catboost:.2f`. Set
+# with care, the four libraries' boosters come down to between {glue:text}`careful_low:.2f` and
+# {glue:text}`careful_high:.2f`. A regression on splines, which knows no interaction, has {glue:text}`splines:.2f`.
 #
-# **The stack has the lowest typical error, and ties with BART.** Its ratio is {glue:text}`stack:.2f`, with a median of
-# {glue:text}`stack_median:.2f` and a worst case of {glue:text}`stack_worst:.1f`, and it is the very best in
-# {glue:text}`wins` scenarios. BART has {glue:text}`bart:.2f`, and at worst {glue:text}`bart_worst:.1f`. The stack is
-# ahead of every other entrant that has finished.
+# **Three models tie for first place: the stack, BART and a tuned LightGBM.** The stack has the lowest ratio,
+# {glue:text}`stack:.2f`, with a median of {glue:text}`stack_median:.2f` and a worst case of
+# {glue:text}`stack_worst:.1f`, and it is the very best in {glue:text}`wins` scenarios. BART has {glue:text}`bart:.2f`
+# (at worst {glue:text}`bart_worst:.1f`), and LightGBM {glue:text}`lightgbm_tuned:.2f` ({glue:text}`tuned_worst:.1f`).
+# So the first leaderboard's clear win owed something to its lack of such rivals. The stack is ahead of every other
+# entrant that has finished.
 #
 # Two fits raised an error. The careful recipes for scikit-learn's booster and CatBoost met a sample with a single
 # event, which leaves one of their five models without any. As the seal lays down, they are scored there as the
@@ -264,9 +270,14 @@ show.table(
 # %% tags=["claims"] active="py"
 few, many, large = (by_size[size] for size in (250, 2500, 20_000))
 show.glue(few_ties=(few.best == 1).sum(), many_stack=many.ratio["stack"], many_next=many.ratio.iloc[1])
-show.glue(
-    large_stack=large.ratio["stack"], large_next=large.ratio.iloc[1], large_ties=(large.best == 1).sum() - 1
-)
+show.glue(large_stack=large.ratio["stack"], large_next=large.ratio["lightgbm_tuned"])
+of_trees = typical(every.query("size == 20_000 and truth in ['tree', 'boosted']"))
+show.glue(trees_stack=of_trees["stack"], trees_tuned=of_trees["lightgbm_tuned"])
+assert set((by_truth[20_000].T.lightgbm_tuned / by_truth[20_000].T["stack"]).nlargest(2).index) == {
+    "logistic",
+    "additive",
+}
+assert abs(of_trees["stack"] - of_trees["lightgbm_tuned"]) < 0.05
 for model in ("ridge", "sklearn_forest"):
     show.glue(**{f"{model}_few": few.ratio[model], f"{model}_large": large.ratio[model]})
 logistic = board.ranking("logistic")
@@ -281,8 +292,9 @@ assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 *
 # **With 250 rows, several well-restrained models do equally well.** BART has the lowest ratio there, and
 # {glue:text}`few_ties` entrants could be first ({numref}`tab-board-sizes`). The stack's lead comes at 2,500 rows, where
 # it has {glue:text}`many_stack:.2f` and only BART, at {glue:text}`many_next:.2f`, ties with it. At 20,000, which BART
-# skips, it has {glue:text}`large_stack:.2f` against {glue:text}`large_next:.2f`, but four tables settle little, and it
-# ties with {glue:text}`large_ties` of the others.
+# skips, it has {glue:text}`large_stack:.2f` and the tuned LightGBM {glue:text}`large_next:.2f`. But that gap comes
+# mostly from the logistic and additive truths. Under the two that are made of trees, LightGBM has
+# {glue:text}`trees_tuned:.2f` and the stack {glue:text}`trees_stack:.2f`, and four tables settle little.
 #
 # **More rows expose a model's form.** From 250 rows to 20,000, `ridge` goes from {glue:text}`ridge_few:.1f` to
 # {glue:text}`ridge_large:.1f` times the best error, because it cannot bend. scikit-learn's forest goes from
@@ -388,7 +400,8 @@ observed, agrees = board.ranking("observed"), agreement.correlation
 show.glue(
     stack_seconds=scores.seconds["stack"], splines_share=scores.seconds["stack"] / scores.seconds["splines"]
 )
-show.glue(bart_slower=scores.seconds["bart"] / scores.seconds["stack"])
+slower = scores.seconds / scores.seconds["stack"]
+show.glue(bart_slower=slower["bart"], tuned_slower=slower["lightgbm_tuned"])
 show.glue(real_ties=(observed.best == 1).sum() - 1, real_xgboost=observed.ratio["xgboost"] - 1)
 show.glue(agree_high=agrees.max(), agree_low=agrees.drop("rare").min(), agree_rare=agrees["rare"])
 assert {"ridge", "splines"} < set(frontier.index) and frontier.index[-1] == "stack"
@@ -396,9 +409,10 @@ assert observed.index[0] == "stack" and agrees.idxmin() == "rare"
 assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 
 # %% [markdown] tags=["commentary"]
-# **Time buys little** ({numref}`fig-board-cost`). A fit of the stack takes {glue:text}`stack_seconds:.1f` seconds on
-# average, and nothing slower is better. BART takes {glue:text}`bart_slower:.0f` times as long. If the stack is too
-# slow, `splines` is {glue:text}`splines_share:.0f` times as quick.
+# **What parts the three leaders is time** ({numref}`fig-board-cost`). A fit of the stack takes
+# {glue:text}`stack_seconds:.1f` seconds on average, and nothing slower is better. The tuned LightGBM takes
+# {glue:text}`tuned_slower:.0f` times as long, and BART {glue:text}`bart_slower:.0f` times. If the stack is too slow,
+# `splines` is {glue:text}`splines_share:.0f` times as quick.
 #
 # **Real outcomes give much the same order, and separate less.** The stack has the lowest typical Brier score too, but
 # there it ties with {glue:text}`real_ties` others. XGBoost's defaults are {glue:text}`real_xgboost:.0%` above the best.
@@ -416,6 +430,8 @@ assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 
 # %% tags=["claims"] active="py"
 assert all(is_ahead(ratios, f"{name}_{way}", name) for name in boosters for way in ("shallow", "careful"))
+assert is_ahead(every.query("size == 20_000"), "stack", "lightgbm_tuned") and slower["lightgbm_tuned"] > 10
+assert board.ranking("tree").index[0] == "stack" and board.places("tree").best["lightgbm_tuned"] == 1
 pair = every.query("size == 20_000")[["xgboost_careful", "xgboost_shallow"]]
 assert not is_ahead(pair, *pair) and not is_ahead(pair, *pair.columns[::-1])
 assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(
@@ -428,12 +444,12 @@ assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 # | | We expected that | Outcome |
 # |---|---|---|
 # | 1 | No entrant is ahead of the stack | Open. True so far |
-# | 2 | At least one tuned booster ties with the stack | Open |
-# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open |
-# | 4 | At 20,000 rows, `lightgbm_tuned` ties with the stack or is ahead | Open |
+# | 2 | At least one tuned booster ties with the stack | **Held** |
+# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open. LightGBM's is just higher |
+# | 4 | At 20,000 rows, `lightgbm_tuned` ties with the stack or is ahead | **Failed.** It is behind |
 # | 5 | On the observed outcomes, no entrant is ahead of the stack | Open. True so far |
 # | 6 | Somewhere the stack has over 1.3 times the best error | **Held** |
-# | 7 | Each tuned booster takes over ten times the stack's time | Open |
+# | 7 | Each tuned booster takes over ten times the stack's time | Open. True so far |
 # | 8 | Each of three default boosters is behind its shallow and its careful recipe | **Held** |
 # | 9 | At 20,000 rows, `xgboost_shallow` is behind `xgboost_careful` | **Failed.** They tie |
 # | 10 | `averaging_forest` is ahead of both default forests | **Failed.** It only ties with scikit-learn's |
