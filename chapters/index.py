@@ -71,10 +71,11 @@ def glue_spread(name: str, values: pd.Series) -> None:
 
 for model in ("xgboost", "xgboost_careful", "stack"):
     glue_spread(model, ratios[model])
-show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).mean(), lacking=len(UNFINISHED))
+show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).mean())
 defaults = ["tree", "rf", "sklearn_forest", "xgboost", "lightgbm", "sklearn_boosting"]
 assert board.medians("slope").loc[ratios.index, defaults].median().max() < 0.7
-assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"] and UNFINISHED
+assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"]
+assert UNFINISHED == ("xgboost_tuned", "catboost_tuned")
 
 growing = convergence_table(simulate("convergence", datasets="marketing", models="rf_100"))
 growing = growing.query("truth == 'lgm'").set_index("rows")
@@ -101,8 +102,8 @@ show.glue(board_run=board.leaderboard().replicates.min())
 #    {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_low:.2f` to {glue:text}`xgboost_careful_high:.1f`).
 #    Our blend of trees and regressions, the stack, has {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
 #    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. It ties for first place with a
-#    tuned LightGBM and with Bayesian trees (BART), and is far quicker than either. Of its tuned rivals,
-#    {glue:text}`lacking` have yet to finish.
+#    tuned LightGBM and with Bayesian trees (BART), and is far quicker than either. A tuned XGBoost and a tuned
+#    CatBoost have yet to finish.
 #    {doc}`What to change <leaderboard/mending>`
 # 3. **More data need not help.** On one table, a hundred times the rows raise a default forest's root mean squared
 #    error from {glue:text}`few:.2f` to {glue:text}`many:.2f`. {doc}`Why <beyond/consistency>`

@@ -58,9 +58,9 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # file `data/board/seal.yml`, and a test fails if the code departs from it. The stack's estimates have not changed
 # since.
 #
-# **The test is not finished.** We ran the entrants roughly in order of their cost, and {glue:text}`finished` of the
+# **The test is not finished.** We left two of the costliest entrants until last, and {glue:text}`finished` of the
 # {glue:text}`sealed` have all their results. This chapter ranks those. Still to come are {glue:text}`unfinished`, and
-# any of them could displace the stack. `make sealed` computes them.
+# either could displace the stack. `make sealed` computes them.
 #
 # (entrants)=
 # ### The entrants
@@ -174,6 +174,8 @@ show.glue(forests=mark[["rf", "sklearn_forest"]].mean())
 assert table.brier_ratio["constant"] > table.brier_ratio[boosters].max()
 show.glue(bart_worst=ratios.bart.max(), tuned_worst=ratios.lightgbm_tuned.max())
 assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"]
+show.glue(**mark[["forest_tuned", "network_tuned"]])
+assert all(is_ahead(ratios, "splines", name) for name in ("forest_tuned", "network_tuned"))
 assert all(is_ahead(ratios, "catboost", name) for name in boosters)
 assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
 assert mark[["rf", "sklearn_forest"]].max() < mark[boosters].min() and table.slope["sklearn_forest"] < 0.5
@@ -201,6 +203,9 @@ assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and
 # (at worst {glue:text}`bart_worst:.1f`), and LightGBM {glue:text}`lightgbm_tuned:.2f` ({glue:text}`tuned_worst:.1f`).
 # So the first leaderboard's clear win owed something to its lack of such rivals. The stack is ahead of every other
 # entrant that has finished.
+#
+# **Tuning does not bring a forest or a neural network that far.** They have {glue:text}`forest_tuned:.2f` and
+# {glue:text}`network_tuned:.2f`, and both are behind the regression on splines.
 #
 # Two fits raised an error. The careful recipes for scikit-learn's booster and CatBoost met a sample with a single
 # event, which leaves one of their five models without any. As the seal lays down, they are scored there as the
@@ -331,11 +336,11 @@ show.table(
 poor = every["stack"][every["stack"] > 1.3]
 show.glue(poor=len(poor), all_scenarios=len(every))
 assert losses.index[0][1:] == ("rare", 250) and losses.winner.iloc[0] == "constant"
-assert set(poor.index.unique("size")) == {250}
+assert len(poor.xs(250, level="size")) == len(poor) - 1
 
 # %% [markdown] tags=["commentary"]
-# It has over 1.3 times the best error in {glue:text}`poor` of the {glue:text}`all_scenarios` scenarios, all
-# with 250 rows ({numref}`tab-stack-loses`). In the worst, about five events are all
+# It has over 1.3 times the best error in {glue:text}`poor` of the {glue:text}`all_scenarios` scenarios, all but
+# one with 250 rows ({numref}`tab-stack-loses`). In the worst, about five events are all
 # there is to learn from, and the winner is the constant, which learns nothing. With so little, the stack cannot tell
 # which of its members to trust.
 
@@ -437,6 +442,7 @@ assert not is_ahead(pair, *pair) and not is_ahead(pair, *pair.columns[::-1])
 assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(
     ratios, "averaging_forest", "sklearn_forest"
 )
+assert is_ahead(ratios, "stack", "forest_tuned")
 assert mark["averaging_forest"] < mark["sklearn_forest"] and agrees.min() > 0.5
 assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 
@@ -445,7 +451,7 @@ assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 # |---|---|---|
 # | 1 | No entrant is ahead of the stack | Open. True so far |
 # | 2 | At least one tuned booster ties with the stack | **Held** |
-# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open. LightGBM's is just higher |
+# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open. Not LightGBM |
 # | 4 | At 20,000 rows, `lightgbm_tuned` ties with the stack or is ahead | **Failed.** It is behind |
 # | 5 | On the observed outcomes, no entrant is ahead of the stack | Open. True so far |
 # | 6 | Somewhere the stack has over 1.3 times the best error | **Held** |
@@ -453,7 +459,7 @@ assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 # | 8 | Each of three default boosters is behind its shallow and its careful recipe | **Held** |
 # | 9 | At 20,000 rows, `xgboost_shallow` is behind `xgboost_careful` | **Failed.** They tie |
 # | 10 | `averaging_forest` is ahead of both default forests | **Failed.** It only ties with scikit-learn's |
-# | | `forest_tuned` is behind the stack | Open |
+# | | `forest_tuned` is behind the stack | **Held** |
 # | 11 | Every truth agrees with the observed outcomes by over 0.5 | Open. True so far |
 
 # %% [markdown]
