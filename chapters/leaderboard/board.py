@@ -360,21 +360,22 @@ frontier = fastest_first[fastest_first == fastest_first.cummin()]
 
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=4, sharey=True)
-named = scores.index.intersection(
-    ["stack", "splines", "ridge", "catboost", "xgboost", "bart", "lightgbm_tuned"]
-)
+named = {
+    "seconds": ["stack", "splines", "ridge", "catboost", "xgboost", "bart", "lightgbm_tuned"],
+    "brier_ratio": ["stack", "splines", "ridge", "xgboost"],
+}
 across = {"seconds": "CPU seconds a fit", "brier_ratio": "Typical Brier ratio on observed outcomes"}
 for ax, (column, title) in zip(panels, across.items(), strict=True):
     for kind, rows in scores.drop("constant").groupby(kind_of):
         bars = rows.rmse_ratio - rows.rmse_ratio_se, rows.rmse_ratio + rows.rmse_ratio_se
         ax.vlines(rows[column], *bars, color=KINDS[kind], linewidth=0.6, alpha=0.4)
         ax.plot(rows[column], rows.rmse_ratio, "o", color=KINDS[kind], markersize=4.5, label=kind)
-    for model in named:
+    for model in scores.index.intersection(named[column]):
         place = scores[column][model], scores.rmse_ratio[model]
-        is_below = column == "seconds" and model in frontier
-        offset, side = ((0, -8), "center") if is_below else ((4, 0), "left")
+        is_below = column == "seconds" and model in (*frontier.index, "lightgbm_tuned")
+        offset, side = ((0, -10), "center") if is_below else ((4, 0), "left")
         ax.annotate(model, place, offset, textcoords="offset points", fontsize=7.5, ha=side, va="center")
-    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.2, ymargin=0.08)
+    ax.set(xscale="log", yscale="log", xlabel=title, xmargin=0.2, ymargin=0.1)
     plain_log_ticks(ax.yaxis)
 steps = frontier.drop("constant", errors="ignore")
 panels[0].step(scores.seconds[steps.index], steps, where="post", color="grey", linewidth=0.8, zorder=0)
