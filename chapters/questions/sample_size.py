@@ -234,7 +234,8 @@ assert len(checks) == 48 and (0.9 * checks.error <= checks.within).all()
 #
 # This is the second run of the check. In the first, about half of the forest's studies met the aim, because the
 # synthetic rows lacked the tails of each column, where a forest errs most. We found and mended that on other
-# tables, and then also widened the neighbourhoods from which a row's values come.
+# tables, and then also widened the neighbourhoods from which a row's values come. Adult, Spam and Churn had helped to
+# choose our way of growing rows, which may flatter it here.
 
 # %% [markdown]
 # **Against the formulas.** The package `pmsampsize` computes the three criteria of {cite:t}`riley2019`: an expected
