@@ -36,7 +36,7 @@ from trueprob.studies.peers import PEERS
 
 show.use_style()
 show.glue(sealed=len(SEALED_ENTRANTS), finished=len(SEALED_ENTRANTS) - len(UNFINISHED))
-show.glue(unfinished=" and ".join(filter(None, [", ".join(UNFINISHED[:-1]), UNFINISHED[-1]])))
+show.glue(unfinished=" and ".join(UNFINISHED))
 
 
 def typical(values: pd.DataFrame) -> pd.Series:
@@ -403,10 +403,8 @@ show.table(
 
 # %% tags=["claims"] active="py"
 observed, agrees = board.ranking("observed"), agreement.correlation
-show.glue(
-    stack_seconds=scores.seconds["stack"], splines_share=scores.seconds["stack"] / scores.seconds["splines"]
-)
 slower = scores.seconds / scores.seconds["stack"]
+show.glue(stack_seconds=scores.seconds["stack"], splines_share=1 / slower["splines"])
 show.glue(bart_slower=slower["bart"], tuned_slower=slower["lightgbm_tuned"])
 show.glue(real_ties=(observed.best == 1).sum() - 1, real_xgboost=observed.ratio["xgboost"] - 1)
 show.glue(agree_high=agrees.max(), agree_low=agrees.drop("rare").min(), agree_rare=agrees["rare"])

@@ -228,13 +228,16 @@ gains = pd.DataFrame(
 )
 by_rows = np.exp(np.log(gains).groupby("size").mean()).T
 
+
 # %% tags=["setup"]
+def standing(some: pd.DataFrame, recipe: str, default: str) -> str:
+    if is_ahead(some, recipe, default):
+        return "ahead"
+    return "behind" if is_ahead(some, default, recipe) else "tie"
+
+
 verdicts = {
-    (recipe, size): "ahead"
-    if is_ahead(some, recipe, default)
-    else "behind"
-    if is_ahead(some, default, recipe)
-    else "tie"
+    (recipe, size): standing(some, recipe, default)
     for recipe, default in defaults.items()
     for size, some in everywhere.groupby("size")
 }
