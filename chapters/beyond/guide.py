@@ -67,6 +67,7 @@ show.provenance(board, "The numbers in this table")
 # %% tags=["claims"] active="py"
 assert spread.Median.idxmin() == board.leaderboard().model[0] == "stack"
 assert board.places().best["splines"] == 2 and board.places().best[["bart", "lightgbm_tuned"]].eq(1).all()
+assert board.ranking().index[3] == "splines"
 assert not is_ahead(ratios.query("size == 250"), "stack", "ridge")
 assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
@@ -108,7 +109,7 @@ assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like
 # All of these are in `trueprob.estimators`, and each links to its evidence.
 #
 # You want a regression, without interactions
-# : Use `SplineLogistic()`. It was close behind the leaders of the leaderboard. It was close to plain logistic
+# : Use `SplineLogistic()`. It came next after the leaderboard's three leaders. It was close to plain logistic
 #   regression, or ahead of it, {ref}`even where that was the true model <stronger-models>`.
 #
 # You have a few hundred noisy rows

@@ -201,8 +201,8 @@ assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and
 # {glue:text}`stack:.2f`, with a median of {glue:text}`stack_median:.2f` and a worst case of
 # {glue:text}`stack_worst:.1f`, and it is the very best in {glue:text}`wins` scenarios. BART has {glue:text}`bart:.2f`
 # (at worst {glue:text}`bart_worst:.1f`), and LightGBM {glue:text}`lightgbm_tuned:.2f` ({glue:text}`tuned_worst:.1f`).
-# So the first leaderboard's clear win owed something to its lack of such rivals. The stack is ahead of every other
-# entrant that has finished.
+# So the first leaderboard's clear win may have owed something to its lack of such rivals. The stack is ahead of every
+# other entrant that has finished.
 #
 # **Tuning does not bring a forest or a neural network that far.** They have {glue:text}`forest_tuned:.2f` and
 # {glue:text}`network_tuned:.2f`, and both are behind the regression on splines.
@@ -421,8 +421,8 @@ assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 # **Real outcomes give much the same order, and separate less.** The stack has the lowest typical Brier score too, but
 # there it ties with {glue:text}`real_ties` others. XGBoost's defaults are {glue:text}`real_xgboost:.0%` above the best.
 # Five of the truths agree with the real outcomes by a rank correlation of {glue:text}`agree_low:.2f` to
-# {glue:text}`agree_high:.2f` ({numref}`tab-board-agreement`), and the three that have interactions agree best. So
-# these tables are probably not additive. The rare truth agrees least, at {glue:text}`agree_rare:.2f`, perhaps because
+# {glue:text}`agree_high:.2f` ({numref}`tab-board-agreement`), and the three that have interactions agree best, though
+# narrowly. The rare truth agrees least, at {glue:text}`agree_rare:.2f`, perhaps because
 # most of the real outcomes are not rare.
 
 # %% [markdown]

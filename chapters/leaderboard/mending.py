@@ -271,6 +271,9 @@ lead = pd.DataFrame(
     {name: by_rows.loc[f"{name}_careful"] / by_rows.loc[f"{name}_shallow"] for name in boosters}
 )
 assert (by_rows < 1).all(axis=None) and (lead < 1).all(axis=None) and (lead.idxmin() == 250).all()
+assert [verdicts[f"{name}_{kind}", 20_000] for name in boosters for kind in ("shallow", "careful")].count(
+    "tie"
+) == 1
 assert all(verdicts[recipe, 2500] == "ahead" for recipe in defaults)
 assert {recipe for recipe in defaults if verdicts[recipe, 250] != "ahead"} == {
     "averaging_forest",
@@ -283,8 +286,9 @@ assert all(
 
 # %% [markdown] tags=["commentary"]
 # **The recipes held** ({numref}`tab-mend-sealed`). Over 250 and 2,500 rows, the one change takes
-# {glue:text}`sealed_shallow_low:.0%` to {glue:text}`sealed_shallow_high:.0%` off a booster's error, and the careful
-# recipe {glue:text}`sealed_careful_low:.0%` to {glue:text}`sealed_careful_high:.0%`. Both still help at 20,000. A
+# {glue:text}`sealed_shallow_low:.0%` to {glue:text}`sealed_shallow_high:.0%` off the error of XGBoost, LightGBM and
+# scikit-learn's booster, and the careful recipe {glue:text}`sealed_careful_low:.0%` to
+# {glue:text}`sealed_careful_high:.0%`. Both still lower it at 20,000, though in one case by no more than its error. A
 # penalty helps a regression. Large leaves help a forest from 2,500 rows, and at 250 their gain is within its error.
 #
 # **Two pieces of our advice did not.** We had offered the one change for small samples, and it is with 250 rows
@@ -465,8 +469,8 @@ assert all(
 # ## What this does not show
 #
 # These changes were measured on 250 to 20,000 rows. With a million, larger trees are affordable and the defaults may be
-# right. We tried one value of each argument. Early stopping alone, and the changes to scikit-learn's forest, tree and
-# regression, did not enter the sealed test.
+# right. We tried one value of each argument, and chose the better of two changes after seeing both. Early stopping
+# alone, and the changes to scikit-learn's forest, tree and regression, did not enter the sealed test.
 # Whatever you change, {doc}`do not balance the classes <rare_events>`, and check the result
 # {doc}`on your own table </your_data/audit>`.
 #
