@@ -5,11 +5,13 @@ from sklearn.linear_model import LogisticRegression
 
 from trueprob import Results, experiment, load_dataset, simulate, true_probabilities
 from trueprob.estimators import CartTree
+from trueprob.experiments.designs import held_out_rows
+from trueprob.experiments.synthetic_rows import Growable
 from trueprob.measures import intervals
 from trueprob.methods.decisions import net_benefit
 from trueprob.methods.prevalence import adjust_prevalence
 from trueprob.studies.library_defaults import LEADERS
-from trueprob.studies.rare_events import ENTRANTS, RARE_EVENTS, THRESHOLDS, Shifted
+from trueprob.studies.rare_events import ENTRANTS, RARE_EVENTS, SIZE, THRESHOLDS, Shifted
 
 
 def test_the_thesiss_models_repeat_its_first_replicates_so_todays_are_paired_with_them():
@@ -78,6 +80,14 @@ def test_the_shift_gives_a_balanced_model_of_two_groups_their_shares_of_events()
 def test_the_rare_truths_have_a_mean_of_two_percent():
     for task in RARE_EVENTS.tasks("german", ["logistic_nothing_raw"], 1):
         assert task.inputs().truth.mean() == pytest.approx(0.02)
+
+
+@pytest.mark.parametrize("dataset", [*RARE_EVENTS.datasets, *RARE_EVENTS.other_datasets])
+def test_a_table_too_small_for_the_rare_study_is_grown_and_its_key_says_so(dataset):
+    task, _ = RARE_EVENTS.tasks(dataset, ["logistic_nothing_raw"], 1)
+    rows = len(task.inputs().truth)
+    is_too_small = rows - held_out_rows(rows) < SIZE
+    assert isinstance(task.inputs(), Growable) == ("synthetic_version" in task.key.settings) == is_too_small
 
 
 def test_no_stored_model_has_more_net_benefit_than_the_truth():

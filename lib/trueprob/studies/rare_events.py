@@ -18,10 +18,10 @@ from trueprob.estimators import Recalibrated
 from trueprob.estimators.base import BinaryClassifier
 from trueprob.estimators.encoding import Encoded, encode
 from trueprob.estimators.wrapper import estimate_with, fit_copy
-from trueprob.experiments.designs import REDRAWN, NestedSizes, held_out_rows
+from trueprob.experiments.designs import REDRAWN, NestedSizes
 from trueprob.experiments.measuring import Fit
 from trueprob.experiments.scenarios import Scenario
-from trueprob.experiments.synthetic_rows import Growable
+from trueprob.experiments.synthetic_rows import GROWN, Growable
 from trueprob.experiments.trial import Trial
 from trueprob.methods.decisions import net_benefit
 from trueprob.methods.prevalence import adjust_prevalence
@@ -42,6 +42,7 @@ LEARNERS = {
 REMEDIES = ("nothing", "weights", "undersampling", "smote")
 CORRECTIONS = ("raw", "shifted", "platt")
 _RESAMPLING = ("undersampling", "smote")
+_TOO_SMALL = ("german",)
 
 
 class Shifted(BinaryClassifier):
@@ -116,13 +117,12 @@ def _scenario(dataset: str, truth: str) -> Scenario:
     else:
         truth_of = surfaces.smooth_truth(X, dataset, PREVALENCE)
     scenario = Scenario(encode(X), truth_of(X))
-    return scenario if len(X) - held_out_rows(len(X)) >= SIZE else Growable.of(scenario, X, truth_of)
+    return Growable.of(scenario, X, truth_of) if dataset in _TOO_SMALL else scenario
 
 
 def _tasks(dataset: str, models: Sequence[str], seed: int) -> list[Task]:
-    settings = (
-        data_settings(dataset) | {"truth_version": 1, "prevalence": PREVALENCE, "sizes": [SIZE]} | REDRAWN
-    )
+    settings = data_settings(dataset) | {"truth_version": 1, "prevalence": PREVALENCE, "sizes": [SIZE]}
+    settings |= REDRAWN | (GROWN if dataset in _TOO_SMALL else {})
     designs = [
         NestedSizes(dataset, truth, settings, partial(_scenario, dataset, truth), ("rare", dataset, truth))
         for truth in ("linear", "smooth")
@@ -134,7 +134,7 @@ RARE_EVENTS = Study(
     name=RareEvents.study,
     tasks=_tasks,
     datasets=("adult", "spam"),
-    other_datasets=("german",),
+    other_datasets=_TOO_SMALL,
     models=ENTRANTS,
     replicates=10,
 )
