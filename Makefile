@@ -44,9 +44,10 @@ full-run: environment
 	done
 	$(THESIS) --table outputs/tables/thesis_bias_rmse.csv
 
-# Computes what outputs/results lacks of the sealed test, the cheapest entrants first. It can be stopped and resumed.
+# Repeats the sealed test from nothing, and compares it with the committed one. It can be stopped and resumed.
 sealed: environment
-	$(ONE_THREAD) $(WITH_PEERS) python benchmarks/sealed.py $(if $(JOBS),--jobs $(JOBS))
+	$(ONE_THREAD) $(WITH_PEERS) python benchmarks/sealed.py --store outputs/sealed $(addprefix --model ,$(MODELS))
+	$(BIN)/trueprob verify --store outputs/sealed --against outputs/results
 
 readme-figure: book
 	cp outputs/book/_images/fig-front-board.png docs/leaderboard.png

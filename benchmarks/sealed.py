@@ -13,7 +13,7 @@ from trueprob.studies.models import find_model
 
 @click.command()
 @click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: all cores]")
-@click.option("--store", default=project_path("outputs", "results"), help="[default: the committed one]")
+@click.option("--store", required=True, help="The folder for the results.")
 @click.option("--dataset", "datasets", multiple=True, default=TABLES, help="Repeatable.  [default: all]")
 @click.option("--model", "models", multiple=True, default=SEALED_ENTRANTS, help="Repeatable.  [default: all]")
 def main(models: tuple[str, ...], **options: object) -> None:

@@ -26,7 +26,7 @@ from trueprob.report.benchmark import ratio_figure
 from trueprob.report.benchmark.words import entrant
 from trueprob.report.style import WIDTH
 from trueprob.studies import pets
-from trueprob.studies.benchmark.entries import UNFINISHED
+from trueprob.studies.benchmark.ranking import is_ahead
 from trueprob.studies.beyond import REAL_DATASETS, convergence_table
 
 board = benchmark()
@@ -75,7 +75,9 @@ show.glue(scenarios=len(ratios), no_better=(ratios.xgboost > ratios.constant).me
 defaults = ["tree", "rf", "sklearn_forest", "xgboost", "lightgbm", "sklearn_boosting"]
 assert board.medians("slope").loc[ratios.index, defaults].median().max() < 0.7
 assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"]
-assert UNFINISHED == ("xgboost_tuned", "catboost_tuned")
+seconds = board.ranking().seconds
+assert seconds[["bart", "lightgbm_tuned"]].min() > 10 * seconds["stack"]
+assert all(is_ahead(ratios, "stack", name) for name in ("xgboost_tuned", "catboost_tuned"))
 
 growing = convergence_table(simulate("convergence", datasets="marketing", models="rf_100"))
 growing = growing.query("truth == 'lgm'").set_index("rows")
@@ -102,9 +104,8 @@ show.glue(board_run=board.leaderboard().replicates.min())
 #    {glue:text}`xgboost_careful:.2f` ({glue:text}`xgboost_careful_low:.2f` to {glue:text}`xgboost_careful_high:.1f`).
 #    Our blend of trees and regressions, the stack, has {glue:text}`stack:.2f` ({glue:text}`stack_low:.2f` to
 #    {glue:text}`stack_high:.1f`), on ten tables that played no part in its design. It ties for first place with a
-#    tuned LightGBM and with Bayesian trees (BART), and is far quicker than either. A tuned XGBoost and a tuned
-#    CatBoost have yet to finish.
-#    {doc}`What to change <leaderboard/mending>`
+#    tuned LightGBM and with Bayesian trees (BART), and is far quicker than either. It is ahead of a tuned XGBoost
+#    and a tuned CatBoost. {doc}`What to change <leaderboard/mending>`
 # 3. **More data need not help.** On one table, a hundred times the rows raise a default forest's root mean squared
 #    error from {glue:text}`few:.2f` to {glue:text}`many:.2f`. {doc}`Why <beyond/consistency>`
 # 4. **Balancing rare events ruins the probabilities.** Where the mean risk is 0.02, class weights and resampling

@@ -10,8 +10,6 @@ from trueprob.data.published import published
 from trueprob.errors import BuildFailed
 from trueprob.runs.store import Store, committed_store
 from trueprob.studies import regeneration
-from trueprob.studies.benchmark.entries import UNFINISHED
-from trueprob.studies.benchmark.sealed import TABLES, trials
 from trueprob.studies.registry import STUDIES
 from trueprob.studies.study import Study
 
@@ -76,14 +74,13 @@ def test_all_runs_each_study_in_full_or_up_to_a_limit(command, tmp_path, monkeyp
     assert [path.suffixes[-2] for path in Store(tmp_path).paths()] == [f".n{count}"] * 2
 
 
-def test_all_is_exactly_what_is_committed_but_for_unfinished_entrants():
+def test_all_is_exactly_what_is_committed():
     stems = {task.key.stem for study in STUDIES.values() for task in regeneration.book_tasks(study)}
     store = committed_store()
     paths = (
         path for path in store.paths() if STUDIES[path.parent.name].datasets
     )  # The others run only by name.
-    begun = {task.key.stem for table in TABLES for task in trials(table, UNFINISHED, seed=1)}
-    assert stems == {path.relative_to(store.root).as_posix().rsplit(".", 2)[0] for path in paths} - begun
+    assert stems == {path.relative_to(store.root).as_posix().rsplit(".", 2)[0] for path in paths}
 
 
 def test_a_pdf_without_a_browser_is_refused_before_the_build(command, tmp_path, monkeypatch):

@@ -26,9 +26,8 @@ model.predict_proba(X_new)[:5, 1].round(2)
 # %% [markdown]
 # We advise it because it shares first place on {ref}`the leaderboard <the-leaderboard>`, on ten tables that played no
 # part in its design, and was seldom far behind the best model. BART and a tuned LightGBM are as good, and far slower.
-# The stack is our own, and some of its tuned rivals have yet to finish.
-# With a few hundred rows it only ties with simpler models, and it
-# {ref}`can lose badly <stack-loses>` when events are very few.
+# The stack is our own, and its rivals' searches were small. With a few hundred rows it only ties with simpler models,
+# and it {ref}`can lose badly <stack-loses>` when events are very few.
 
 # %% tags=["setup"]
 from trueprob import benchmark
@@ -42,6 +41,8 @@ choices = {
     "boosting": "`Boosting()`",
     "bart": "BART",
     "lightgbm_tuned": "LightGBM, tuned",
+    "xgboost_tuned": "XGBoost, tuned",
+    "catboost_tuned": "CatBoost, tuned",
     "catboost_careful": "CatBoost, set with care",
     "catboost": "CatBoost's defaults",
     "xgboost_careful": "XGBoost, set with care",
@@ -68,6 +69,8 @@ show.provenance(board, "The numbers in this table")
 assert spread.Median.idxmin() == board.leaderboard().model[0] == "stack"
 assert board.places().best["splines"] == 2 and board.places().best[["bart", "lightgbm_tuned"]].eq(1).all()
 assert board.ranking().index[3] == "splines"
+searched = ("lightgbm", "xgboost", "catboost")
+assert [name for name in searched if is_ahead(ratios, f"{name}_tuned", f"{name}_careful")] == ["lightgbm"]
 assert not is_ahead(ratios.query("size == 250"), "stack", "ridge")
 assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
@@ -90,7 +93,7 @@ assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like
 #
 # Do not trust a booster's defaults on 20,000 rows or fewer. Take your library's recipe, which grows small trees, stops
 # early and averages five models. One argument {ref}`does much of that work <recipes-held>`, though least on a few
-# hundred rows.
+# hundred rows. A search over 25 settings {ref}`beat the recipe <the-leaderboard>` only for LightGBM.
 #
 # | Library | Whole recipe | Or, at the least |
 # |---|---|---|
@@ -212,8 +215,7 @@ assert default > votes > repaired and repaired < 0.7 * default
 # - **CFT, when the values matter.** It ranks well, but against a known truth it was typically
 #   {ref}`no better than a constant <zhang-against-truth>`.
 #
-# This advice rests on binary outcomes and tables of moderate size. Some of {ref}`the tuned rivals <sealed-test>` are
-# still to come, and we tried no data that drifts over time.
+# This advice rests on binary outcomes and tables of moderate size. We tried no data that drifts over time.
 #
 # ## Exercises
 

@@ -347,7 +347,8 @@ assert flattered["Geometric mean"] < fair["95% from"]
 # %% [markdown]
 # ## What this does not show
 #
-# We did not try a tuned CatBoost, which might well close so small a gap, nor other stacking software. The held-out
+# On these tables we did not try a tuned CatBoost, which might well close so small a gap. It enters
+# {ref}`the leaderboard <the-leaderboard>`. Nor did we try other stacking software. The held-out
 # data sets were not wholly unseen, since we had scored other designs of the stack on them. All are
 # public benchmarks of moderate size, and many of HMEQ's rows are near-copies of one another, which flatters any model
 # that memorises.

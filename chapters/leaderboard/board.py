@@ -30,13 +30,11 @@ from trueprob.book import show
 from trueprob.report.benchmark import KINDS, kind_of, ratio_figure, standings, views
 from trueprob.report.benchmark.figures import place_texts
 from trueprob.report.style import WIDTH, legend_above, new_figure, plain_log_ticks
-from trueprob.studies.benchmark.entries import SEALED_ENTRANTS, UNFINISHED
 from trueprob.studies.benchmark.ranking import is_ahead
+from trueprob.studies.benchmark.sealed import TABLES, sealed_table
 from trueprob.studies.peers import PEERS
 
 show.use_style()
-show.glue(sealed=len(SEALED_ENTRANTS), finished=len(SEALED_ENTRANTS) - len(UNFINISHED))
-show.glue(unfinished=" and ".join(UNFINISHED))
 
 
 def typical(values: pd.DataFrame) -> pd.Series:
@@ -57,10 +55,6 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # settings and versions, the statistic, the rule for ties and {ref}`what we expected <expectations>`. They are in the
 # file `data/board/seal.yml`, and a test fails if the code departs from it. The stack's estimates have not changed
 # since.
-#
-# **The test is not finished.** We left two of the costliest entrants until last, and {glue:text}`finished` of the
-# {glue:text}`sealed` have all their results. This chapter ranks those. Still to come are {glue:text}`unfinished`, and
-# either could displace the stack. `make sealed` computes them.
 #
 # (entrants)=
 # ### The entrants
@@ -174,14 +168,22 @@ show.glue(forests=mark[["rf", "sklearn_forest"]].mean())
 assert table.brier_ratio["constant"] > table.brier_ratio[boosters].max()
 show.glue(bart_worst=ratios.bart.max(), tuned_worst=ratios.lightgbm_tuned.max())
 assert list(board.places().query("best == 1").index) == ["stack", "bart", "lightgbm_tuned"]
-show.glue(**mark[["forest_tuned", "network_tuned"]])
+tuned = [f"{name}_tuned" for name in ("lightgbm", "xgboost", "catboost")]
+show.glue(entrants=len(table), **mark[[*tuned[1:], "forest_tuned", "network_tuned"]])
+show.glue(lightgbm_gain=1 - mark["lightgbm_tuned"] / mark["lightgbm_careful"])
+assert all(is_ahead(ratios, "stack", name) for name in table.index[3:])
+assert is_ahead(ratios, "lightgbm_tuned", "lightgbm_careful")
+for pair in (["xgboost_tuned", "xgboost_careful"], ["catboost_tuned", "catboost_careful"]):
+    assert not is_ahead(ratios, *pair) and not is_ahead(ratios, *pair[::-1])
+    assert table.seconds[pair[0]] > 15 * table.seconds[pair[1]]
 assert all(is_ahead(ratios, "splines", name) for name in ("forest_tuned", "network_tuned"))
 assert all(is_ahead(ratios, "catboost", name) for name in boosters)
 assert not any(is_ahead(ratios, name, "constant") for name in boosters) and table.slope[boosters].max() < 0.5
 assert mark[["rf", "sklearn_forest"]].max() < mark[boosters].min() and table.slope["sklearn_forest"] < 0.5
 failed = board.per_replicate().query("failed")
-assert len(failed) == 2 and failed.groupby(["dataset", "truth", "size", "replicate"]).ngroups == 1
-assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and set(failed.truth) == {"rare"}
+assert len(failed) == 3 and failed.groupby(["dataset", "truth", "size", "replicate"]).ngroups == 1
+assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful", "catboost_tuned"}
+assert set(failed.truth) == {"rare"}
 
 # %% [markdown] tags=["commentary"]
 # **Three popular boosters, at their defaults, do no better than a constant** ({numref}`fig-board`,
@@ -201,15 +203,21 @@ assert set(failed.model) == {"sklearn_boosting_careful", "catboost_careful"} and
 # {glue:text}`stack:.2f`, with a median of {glue:text}`stack_median:.2f` and a worst case of
 # {glue:text}`stack_worst:.1f`, and it is the very best in {glue:text}`wins` scenarios. BART has {glue:text}`bart:.2f`
 # (at worst {glue:text}`bart_worst:.1f`), and LightGBM {glue:text}`lightgbm_tuned:.2f` ({glue:text}`tuned_worst:.1f`).
-# So the first leaderboard's clear win may have owed something to its lack of such rivals. The stack is ahead of every
-# other entrant that has finished.
+# So the first leaderboard's clear win may have owed something to its lack of such rivals. The stack is ahead of the
+# rest of the {glue:text}`entrants` entrants, among them the tuned XGBoost ({glue:text}`xgboost_tuned:.2f`) and the
+# tuned CatBoost ({glue:text}`catboost_tuned:.2f`).
+#
+# **A search adds little to a careful recipe, except for LightGBM.** There it takes off another
+# {glue:text}`lightgbm_gain:.0%` of the error. The tuned XGBoost and CatBoost only tie with their recipes, at over 15
+# times the cost. One reason may be that their published search spaces begin at a depth of four, while LightGBM's goes
+# down to two leaves. We did not test that.
 #
 # **Tuning does not bring a forest or a neural network that far.** They have {glue:text}`forest_tuned:.2f` and
 # {glue:text}`network_tuned:.2f`, and both are behind the regression on splines.
 #
-# Two fits raised an error. The careful recipes for scikit-learn's booster and CatBoost met a sample with a single
-# event, which leaves one of their five models without any. As the seal lays down, they are scored there as the
-# constant.
+# Three fits raised an error. The careful recipes for scikit-learn's booster and CatBoost, and the tuned CatBoost, met a
+# sample with a single event, which leaves one of their five folds without any to learn from. As the seal lays down,
+# they are scored there as the constant.
 
 # %% [markdown]
 # (board-by-truth)=
@@ -278,11 +286,20 @@ show.glue(few_ties=(few.best == 1).sum(), many_stack=many.ratio["stack"], many_n
 show.glue(large_stack=large.ratio["stack"], large_next=large.ratio["lightgbm_tuned"])
 of_trees = typical(every.query("size == 20_000 and truth in ['tree', 'boosted']"))
 show.glue(trees_stack=of_trees["stack"], trees_tuned=of_trees["lightgbm_tuned"])
+show.glue(trees_xgboost=of_trees["xgboost_tuned"])
 assert set((by_truth[20_000].T.lightgbm_tuned / by_truth[20_000].T["stack"]).nlargest(2).index) == {
     "logistic",
     "additive",
 }
-assert abs(of_trees["stack"] - of_trees["lightgbm_tuned"]) < 0.05
+assert of_trees.idxmin() == "xgboost_tuned" and large.index[1] == "lightgbm_tuned"
+assert not is_ahead(every.query("size == 20_000 and truth in ['tree', 'boosted']"), "xgboost_tuned", "stack")
+over_stack = {
+    kind: typical(ratios[tuned].div(ratios["stack"], axis="index").query("truth in @truths")) - 1
+    for kind, truths in {"straight": ["logistic"], "treelike": ["tree", "boosted"]}.items()
+}
+for kind, excess in over_stack.items():
+    show.glue(**{f"{kind}_low": excess.min(), f"{kind}_high": excess.max()})
+assert over_stack["treelike"].min() > 0 and over_stack["treelike"].max() < over_stack["straight"].min()
 for model in ("ridge", "sklearn_forest"):
     show.glue(**{f"{model}_few": few.ratio[model], f"{model}_large": large.ratio[model]})
 logistic = board.ranking("logistic")
@@ -298,8 +315,9 @@ assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 *
 # {glue:text}`few_ties` entrants could be first ({numref}`tab-board-sizes`). The stack's lead comes at 2,500 rows, where
 # it has {glue:text}`many_stack:.2f` and only BART, at {glue:text}`many_next:.2f`, ties with it. At 20,000, which BART
 # skips, it has {glue:text}`large_stack:.2f` and the tuned LightGBM {glue:text}`large_next:.2f`. But that gap comes
-# mostly from the logistic and additive truths. Under the two that are made of trees, LightGBM has
-# {glue:text}`trees_tuned:.2f` and the stack {glue:text}`trees_stack:.2f`, and four tables settle little.
+# mostly from the logistic and additive truths. Under the two that are made of trees, the tuned XGBoost has the lowest
+# ratio, {glue:text}`trees_xgboost:.2f`, against LightGBM's {glue:text}`trees_tuned:.2f` and the stack's
+# {glue:text}`trees_stack:.2f`. On four tables that is a tie.
 #
 # **More rows expose a model's form.** From 250 rows to 20,000, `ridge` goes from {glue:text}`ridge_few:.1f` to
 # {glue:text}`ridge_large:.1f` times the best error, because it cannot bend. scikit-learn's forest goes from
@@ -309,7 +327,10 @@ assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 *
 #
 # **Trees pay for a straight truth.** Where the truth is logistic, `ridge` has {glue:text}`straight_ridge:.2f` and the
 # best of the careful boosters {glue:text}`straight_careful:.2f`. The stack, at {glue:text}`straight_stack:.2f`, ties
-# with `ridge`, which is one of its members. That is the case for a blend: you need not know which truth you face.
+# with `ridge`, which is one of its members. Tuning does not remove that price. Up to 2,500 rows, the three tuned
+# boosters have {glue:text}`straight_low:.0%` to {glue:text}`straight_high:.0%` more error than the stack under this
+# truth, and only {glue:text}`treelike_low:.0%` to {glue:text}`treelike_high:.0%` more under the two made of trees.
+# That is the case for a blend: you need not know which truth you face.
 
 # %% [markdown]
 # (stack-loses)=
@@ -361,7 +382,16 @@ frontier = fastest_first[fastest_first == fastest_first.cummin()]
 # %% tags=["setup"]
 figure, panels = new_figure(1, 2, height=4, sharey=True)
 named = {
-    "seconds": ["stack", "splines", "ridge", "catboost", "xgboost", "bart", "lightgbm_tuned"],
+    "seconds": [
+        "stack",
+        "splines",
+        "ridge",
+        "catboost",
+        "xgboost",
+        "bart",
+        "lightgbm_tuned",
+        "catboost_tuned",
+    ],
     "brier_ratio": ["stack", "splines", "ridge", "xgboost"],
 }
 across = {"seconds": "CPU seconds a fit", "brier_ratio": "Typical Brier ratio on observed outcomes"}
@@ -434,8 +464,9 @@ assert set(agrees.nlargest(3).index) == {"network", "tree", "boosted"}
 
 # %% tags=["claims"] active="py"
 assert all(is_ahead(ratios, f"{name}_{way}", name) for name in boosters for way in ("shallow", "careful"))
-assert is_ahead(every.query("size == 20_000"), "stack", "lightgbm_tuned") and slower["lightgbm_tuned"] > 10
+assert is_ahead(every.query("size == 20_000"), "stack", "lightgbm_tuned") and slower[tuned].min() > 10
 assert board.ranking("tree").index[0] == "stack" and board.places("tree").best["lightgbm_tuned"] == 1
+assert observed.best["stack"] == 1
 pair = every.query("size == 20_000")[["xgboost_careful", "xgboost_shallow"]]
 assert not is_ahead(pair, *pair) and not is_ahead(pair, *pair.columns[::-1])
 assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(
@@ -443,23 +474,25 @@ assert is_ahead(ratios, "averaging_forest", "rf") and not is_ahead(
 )
 assert is_ahead(ratios, "stack", "forest_tuned")
 assert mark["averaging_forest"] < mark["sklearn_forest"] and agrees.min() > 0.5
-assert {"xgboost_tuned", "catboost_tuned"} <= set(UNFINISHED)
 
 # %% [markdown] tags=["commentary"]
 # | | We expected that | Outcome |
 # |---|---|---|
-# | 1 | No entrant is ahead of the stack | Open. True so far |
+# | 1 | No entrant is ahead of the stack | **Held** |
 # | 2 | At least one tuned booster ties with the stack | **Held** |
-# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | Open. Not LightGBM |
+# | 3 | Under the tree truth, a tuned booster has a lower typical ratio than the stack | **Failed.** None has |
 # | 4 | At 20,000 rows, `lightgbm_tuned` ties with the stack or is ahead | **Failed.** It is behind |
-# | 5 | On the observed outcomes, no entrant is ahead of the stack | Open. True so far |
+# | 5 | On the observed outcomes, no entrant is ahead of the stack | **Held** |
 # | 6 | Somewhere the stack has over 1.3 times the best error | **Held** |
-# | 7 | Each tuned booster takes over ten times the stack's time | Open. True so far |
+# | 7 | Each tuned booster takes over ten times the stack's time | **Held** |
 # | 8 | Each of three default boosters is behind its shallow and its careful recipe | **Held** |
 # | 9 | At 20,000 rows, `xgboost_shallow` is behind `xgboost_careful` | **Failed.** They tie |
 # | 10 | `averaging_forest` is ahead of both default forests | **Failed.** It only ties with scikit-learn's |
 # | | `forest_tuned` is behind the stack | **Held** |
-# | 11 | Every truth agrees with the observed outcomes by over 0.5 | Open. True so far |
+# | 11 | Every truth agrees with the observed outcomes by over 0.5 | **Held** |
+#
+# Seven held, and four failed in whole or in part. In two of those, we had expected more of the tuned boosters than they
+# gave. In the other two, we had misjudged our own recipes.
 
 # %% [markdown]
 # (first-board)=
@@ -509,12 +542,17 @@ from sklearn.naive_bayes import GaussianNB
 entered = benchmark({"naive_bayes": GaussianNB()}, datasets="computing", replicates=1, jobs=1).leaderboard()
 entered.set_index("model").loc[["stack", "naive_bayes"], ["rmse_ratio", "worst_ratio"]].round(2)
 
+# %% tags=["numbers"]
+widths = sorted(sealed_table(name)[0].shape[1] for name in TABLES)
+show.glue(widest=widths[-1], next_widest=widths[-2])
+
 # %% [markdown]
 # ## What this does not show
 #
 # The tuned rivals had a small share of the search that a competition would give them, and we know our own models better
-# than theirs. The tables have at most a hundred or so columns, and the samples stop at 20,000 rows. After sealing, we
-# also used these tables to {doc}`test intervals </questions/intervals>`, which changed no entrant.
+# than theirs. One table has {glue:text}`widest` columns and the others at most {glue:text}`next_widest`, so wide data
+# is hardly tried. The samples stop at 20,000 rows, a size that BART, the tuned CatBoost and the network skip. After
+# sealing, we also used these tables to {doc}`test intervals </questions/intervals>`, which changed no entrant.
 #
 # The typical ratio gives our six truths equal weight, and another mix would give another order. The standard errors
 # treat ten public tables as a random sample of tables, which they are not, and the ties make no allowance for the

@@ -14,7 +14,7 @@ from trueprob.paths import project_path
 from trueprob.runs.store import committed_store
 from trueprob.studies import DEFAULT_SEED, peers
 from trueprob.studies.benchmark import board, sealed
-from trueprob.studies.benchmark.entries import SEALED_ENTRANTS, SEALED_TIERS, UNFINISHED
+from trueprob.studies.benchmark.entries import SEALED_ENTRANTS, SEALED_TIERS
 from trueprob.studies.benchmark.ranking import over_tables, rank_agreement
 from trueprob.studies.models import MODELS
 from trueprob.studies.rivals import search, tuned
@@ -102,10 +102,10 @@ def test_the_statistic_and_the_rule_for_ties_give_the_sealed_example():
     assert SEAL["statistic"]["a fit that raises is scored as"] == board.STAND_IN
 
 
-def test_the_board_has_every_entrant_that_is_finished_and_no_other():
+def test_every_sealed_result_is_stored_and_on_the_board():
     store, trials = committed_store(), [one for of_table in TRIALS.values() for one in of_table]
-    lacking = {one.name for one in trials if not store.path(one.key, sealed.SEALED.replicates).is_file()}
-    assert lacking == set(UNFINISHED) == set(SEALED_ENTRANTS) - set(sealed.SEALED.models)
+    assert not [one.key for one in trials if not store.path(one.key, sealed.SEALED.replicates).is_file()]
+    assert set(sealed.SEALED.models) == set(SEAL["entrants"])
 
 
 def test_the_search_averages_the_fold_models_of_the_three_best_candidates():

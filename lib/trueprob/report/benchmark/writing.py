@@ -17,7 +17,6 @@ from trueprob.report.benchmark.figures import place_texts, ratio_figure, standin
 from trueprob.report.page import image, plain_lines, templates
 from trueprob.runs.destination import Destination
 from trueprob.studies.benchmark.board import Board
-from trueprob.studies.benchmark.entries import UNFINISHED
 from trueprob.studies.benchmark.sealed import LARGE_SIZE, SealedTrial
 
 WEAKEST = 5
@@ -66,7 +65,6 @@ def write_report(
         "counts": [len(ranked), len(board.ratios("brier").dropna())],
         "large": _at_large_size(board) if LARGE_SIZE in groups["size"].index else None,
         "is_sealed": next(iter(board)).key.study == SealedTrial.study,
-        "unfinished": list(map(words.entrant, UNFINISHED)),
         "errors": [
             text
             for one in board

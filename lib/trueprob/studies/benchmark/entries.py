@@ -22,6 +22,4 @@ SEALED_TIERS = {
     "tuned": ("forest_tuned", "network_tuned", "bart", "lightgbm_tuned", "xgboost_tuned", "catboost_tuned"),
 }
 SEALED_ENTRANTS = tuple(name for tier in SEALED_TIERS.values() for name in tier)
-UNFINISHED = ("xgboost_tuned", "catboost_tuned")
-"""The board leaves these out until `make sealed` has computed all their results."""
 ON_EITHER_BOARD = frozenset((*ENTRANTS, *SEALED_ENTRANTS))

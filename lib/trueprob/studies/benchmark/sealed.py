@@ -15,7 +15,7 @@ from trueprob.paths import project_path
 from trueprob.runs import Axis
 from trueprob.studies.benchmark.bands import BY_RISK
 from trueprob.studies.benchmark.board import Board
-from trueprob.studies.benchmark.entries import SEALED_ENTRANTS, UNFINISHED
+from trueprob.studies.benchmark.entries import SEALED_ENTRANTS
 from trueprob.studies.benchmark.scenarios import by_truth
 from trueprob.studies.benchmark.study import BoardTrial
 from trueprob.studies.models import find_model
@@ -104,8 +104,7 @@ SEALED = Study(
     name=SealedTrial.study,
     tasks=trials,
     datasets=TABLES,
-    models=tuple(name for name in SEALED_ENTRANTS if name not in UNFINISHED),
-    other_models=UNFINISHED,
+    models=SEALED_ENTRANTS,
     replicates=2,
     tables={"sealed_leaderboard": lambda results: Board(results).leaderboard().round(6)},
 )
