@@ -32,7 +32,7 @@ TABLES = {
     "compiling": starting.compiling,
     "engine": engine.costs,
     "planning": planning.cost,
-    "replicate": workers.replicate,
+    "memory": workers.memory,
     "workers": workers.speed_ups,
     "audit": audit.commands,
 }

@@ -1,28 +1,21 @@
-"""What the thesis's study costs, what a second worker gains, and how much memory a worker takes."""
+"""What a second worker gains, and how much memory a worker takes."""
 
 import tempfile
 import time
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from timing import cpu_seconds, in_new_process, new_process, peak_megabytes
+from timing import in_new_process, new_process, peak_megabytes
 from trueprob import simulate
-from trueprob.studies.registry import STUDIES
-from trueprob.studies.simulation import study_tasks
 
 
-def replicate() -> pd.DataFrame:
-    work = [partial(task.replicate, task.inputs(), 0) for task in study_tasks(STUDIES["thesis"])]
-    rows = [
-        ("CPU seconds for one replicate of all its results", sum(map(cpu_seconds, work))),
-        ("Peak MB on Iowa, all six models at 2 replicates", in_new_process(_megabytes, {"replicates": 2})),
-    ]
+def memory() -> pd.DataFrame:
+    rows = [("All six models at 2 replicates", in_new_process(_megabytes, {"replicates": 2}))]
     for count in (100, 1000):
         megabytes = in_new_process(_megabytes, {"models": "constant", "replicates": count})
-        rows.append((f"Peak MB on Iowa, the constant at {count:,}", megabytes))
-    return pd.DataFrame(rows, columns=["The thesis's study", "Measured"])
+        rows.append((f"The constant at {count:,}", megabytes))
+    return pd.DataFrame(rows, columns=["The thesis's study, on Iowa", "Peak MB"])
 
 
 def speed_ups() -> pd.DataFrame:
