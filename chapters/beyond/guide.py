@@ -75,8 +75,8 @@ assert not is_ahead(ratios.query("size == 250"), "stack", "ridge")
 assert not any(is_ahead(ratios, name, "boosting") for name in ratios.filter(like="_careful"))
 
 # %% [markdown]
-# On ten other tables' real outcomes it was {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a little
-# ahead. Before you rely on it, ask three things of your table.
+# On ten other tables' real outcomes the stack was {ref}`level with CatBoost's defaults <stack-real-outcomes>`, or a
+# little ahead. Before you rely on it, ask three things of your table.
 #
 # - **Does a subject have several rows?** Then call `fit(X, y, groups=subject)`, or the flexible members may be rewarded
 #   for recognising subjects, which is no use on new ones. Without `groups` the stack looks for subjects, keeps the rows

@@ -107,7 +107,7 @@ def by_model(frame: pd.DataFrame) -> pd.DataFrame:
 # %%
 board = benchmark(datasets=datasets, replicates=replicates)
 ratios = board.ratios().dropna()  # scenarios that all entrants met, by entrant
-board.ranking().head(3).round(2)
+board.ranking().head(3).round(2)  # best and worst are places
 
 # %% tags=["setup"]
 show.provenance(board)
@@ -127,7 +127,7 @@ show.table(
     """The leaderboard in figures. A range of places is a tie. In brackets is the standard error over the tables,
     which includes the Monte Carlo error. The calibration slope, and the error of the log odds in the tails as a
     multiple of the best, are medians over scenarios. Brier is the typical ratio on observed outcomes. Seconds are CPU
-    time for a fit, measured on two shared machines.""",
+    time for a fit, all measured on one busy machine.""",
     digits=2,
     errors={"Typical": "SE"},
     markdown=["Model"],
@@ -293,13 +293,11 @@ assert set((by_truth[20_000].T.lightgbm_tuned / by_truth[20_000].T["stack"]).nla
 }
 assert of_trees.idxmin() == "xgboost_tuned" and large.index[1] == "lightgbm_tuned"
 assert not is_ahead(every.query("size == 20_000 and truth in ['tree', 'boosted']"), "xgboost_tuned", "stack")
-over_stack = {
-    kind: typical(ratios[tuned].div(ratios["stack"], axis="index").query("truth in @truths")) - 1
-    for kind, truths in {"straight": ["logistic"], "treelike": ["tree", "boosted"]}.items()
-}
-for kind, excess in over_stack.items():
-    show.glue(**{f"{kind}_low": excess.min(), f"{kind}_high": excess.max()})
-assert over_stack["treelike"].min() > 0 and over_stack["treelike"].max() < over_stack["straight"].min()
+leads = ratios[tuned].div(ratios["stack"], axis="index").groupby("truth").apply(typical)
+straight, treelike = leads.loc["logistic"] - 1, typical(leads.loc[["tree", "boosted"]]) - 1
+show.glue(straight_low=straight.min(), straight_high=straight.max())
+show.glue(treelike_low=treelike.min(), treelike_high=treelike.max())
+assert treelike.min() > 0 and leads.idxmax().eq("logistic").all()
 for model in ("ridge", "sklearn_forest"):
     show.glue(**{f"{model}_few": few.ratio[model], f"{model}_large": large.ratio[model]})
 logistic = board.ranking("logistic")
@@ -327,10 +325,11 @@ assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 *
 #
 # **Trees pay for a straight truth.** Where the truth is logistic, `ridge` has {glue:text}`straight_ridge:.2f` and the
 # best of the careful boosters {glue:text}`straight_careful:.2f`. The stack, at {glue:text}`straight_stack:.2f`, ties
-# with `ridge`, which is one of its members. Tuning does not remove that price. Up to 2,500 rows, the three tuned
-# boosters have {glue:text}`straight_low:.0%` to {glue:text}`straight_high:.0%` more error than the stack under this
-# truth, and only {glue:text}`treelike_low:.0%` to {glue:text}`treelike_high:.0%` more under the two made of trees.
-# That is the case for a blend: you need not know which truth you face.
+# with `ridge`, which is one of its members. That is the case for a blend: you need not know which truth you face.
+#
+# The stack's lead over the three tuned boosters is largest there too. Up to 2,500 rows, they have
+# {glue:text}`straight_low:.0%` to {glue:text}`straight_high:.0%` more error than the stack under the logistic truth,
+# and only {glue:text}`treelike_low:.0%` to {glue:text}`treelike_high:.0%` more under the two that are made of trees.
 
 # %% [markdown]
 # (stack-loses)=

@@ -163,6 +163,13 @@ def test_every_label_of_a_row_stays_in_view(tab):
     assert [label.bounding_box()["x"] for label in labels] == pytest.approx(before, abs=1)
 
 
+@pytest.mark.parametrize("table", ["tab-board", "tab-board-sizes"])
+def test_the_leaderboard_shows_its_last_row_without_scrolling_a_frame(tab, table):
+    tab.goto((BOOK / "leaderboard/board.html").as_uri())
+    frame = tab.locator(f".pst-scrollable-table-container:has(#{table})")
+    assert frame.evaluate("frame => frame.scrollHeight - frame.clientHeight") <= 1
+
+
 @pytest.mark.parametrize("page", CHAPTERS)
 def test_no_table_shows_markup_as_text(page):
     cells = [cell.get_text() for cell in parsed(BOOK / page).select("table.table :is(th, td)")]
