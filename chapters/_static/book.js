@@ -105,25 +105,28 @@ document.addEventListener("click", (event) => {
 
 // A table's labels are its columns before the first of numbers. They stay in view as far as there is room.
 (() => {
-  function pinLabels() {
-    for (const table of document.querySelectorAll(".pst-scrollable-table-container > table.table")) {
-      const heads = [...table.rows[0].cells];
-      const labels = heads.findIndex((head) => head.matches(".text-right"));
-      let left = 0;
-      heads.forEach((head, column) => {
-        const width = head.getBoundingClientRect().width;
-        const isPinned = column === 0 || (column < labels && left + width < 0.65 * table.parentElement.clientWidth);
-        for (const { cells } of table.rows) {
-          cells[column]?.classList.toggle("row-label", isPinned);
-          cells[column]?.style.setProperty("--left", `${left}px`);
-        }
-        left += width;
-      });
-    }
+  function pinLabels(table) {
+    const heads = [...table.rows[0].cells];
+    const labels = heads.findIndex((head) => head.matches(".text-right"));
+    let left = 0;
+    heads.forEach((head, column) => {
+      const width = head.getBoundingClientRect().width;
+      const isPinned = column === 0 || (column < labels && left + width < 0.65 * table.parentElement.clientWidth);
+      for (const { cells } of table.rows) {
+        cells[column]?.classList.toggle("row-label", isPinned);
+        cells[column]?.style.setProperty("--left", `${left}px`);
+      }
+      left += width;
+    });
   }
 
-  for (const kind of ["load", "resize"]) window.addEventListener(kind, pinLabels);
-  document.addEventListener("toggle", (event) => event.target.querySelector("table") && pinLabels(), true);
+  // Columns change width when the window does not, as when a sidebar closes. A stale label would cover its neighbour.
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const table of document.querySelectorAll(".pst-scrollable-table-container > table.table")) {
+      const observer = new ResizeObserver(() => pinLabels(table));
+      for (const part of [table.parentElement, ...table.rows[0].cells]) observer.observe(part);
+    }
+  });
 })();
 
 // An equation that is wider than the screen shrinks until it is whole.

@@ -163,6 +163,16 @@ def test_every_label_of_a_row_stays_in_view(tab):
     assert [label.bounding_box()["x"] for label in labels] == pytest.approx(before, abs=1)
 
 
+def test_no_label_covers_its_neighbour_when_a_table_narrows_and_the_window_does_not(tab):
+    tab.set_viewport_size({"width": 1300, "height": 900})
+    tab.goto((BOOK / "leaderboard/board.html").as_uri())
+    table = tab.locator("#tab-stack-loses")
+    table.evaluate("table => table.parentElement.style.width = '600px'")
+    tab.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    label, neighbour = (cell.bounding_box() for cell in table.locator("td").all()[1:3])
+    assert label["x"] + label["width"] == pytest.approx(neighbour["x"], abs=1)
+
+
 @pytest.mark.parametrize("table", ["tab-board", "tab-board-sizes"])
 def test_the_leaderboard_shows_its_last_row_without_scrolling_a_frame(tab, table):
     tab.goto((BOOK / "leaderboard/board.html").as_uri())
