@@ -121,8 +121,9 @@ document.addEventListener("click", (event) => {
   }
 
   // Columns change width when the window does not, as when a sidebar closes. A stale label would cover its neighbour.
-  document.addEventListener("DOMContentLoaded", () => {
+  window.addEventListener("load", () => {
     for (const table of document.querySelectorAll(".pst-scrollable-table-container > table.table")) {
+      pinLabels(table);
       const observer = new ResizeObserver(() => pinLabels(table));
       for (const part of [table.parentElement, ...table.rows[0].cells]) observer.observe(part);
     }
