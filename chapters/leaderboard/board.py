@@ -212,7 +212,7 @@ assert set(failed.truth) == {"rare"}
 # times the cost. One reason may be that their published search spaces begin at a depth of four, while LightGBM's goes
 # down to two leaves. We did not test that.
 #
-# **Tuning does not bring a forest or a neural network that far.** They have {glue:text}`forest_tuned:.2f` and
+# **A tuned forest and a tuned neural network are further back.** They have {glue:text}`forest_tuned:.2f` and
 # {glue:text}`network_tuned:.2f`, and both are behind the regression on splines.
 #
 # Three fits raised an error. The careful recipes for scikit-learn's booster and CatBoost, and the tuned CatBoost, met a
@@ -327,7 +327,7 @@ assert large.ratio[boosters].min() > 1.5 and large.ratio["sklearn_forest"] > 2 *
 # best of the careful boosters {glue:text}`straight_careful:.2f`. The stack, at {glue:text}`straight_stack:.2f`, ties
 # with `ridge`, which is one of its members. That is the case for a blend: you need not know which truth you face.
 #
-# The stack's lead over the three tuned boosters is largest there too. Up to 2,500 rows, they have
+# The three tuned boosters are furthest from the stack there too. Up to 2,500 rows, they have
 # {glue:text}`straight_low:.0%` to {glue:text}`straight_high:.0%` more error than the stack under the logistic truth,
 # and only {glue:text}`treelike_low:.0%` to {glue:text}`treelike_high:.0%` more under the two that are made of trees.
 

@@ -46,7 +46,7 @@
 #
 # The first command computes every result into an empty folder, and needs the data sets and the extra `peers`. The
 # second builds the book from that folder alone, and the third compares it with our results. Add `--replicates 2` to
-# the first for a shorter run. It still takes hours, since the sealed test has only two in full.
+# the first for a shorter run. It still takes hours, because two replicates are the whole sealed test.
 #
 # ```sh
 # trueprob simulate all --store fresh
